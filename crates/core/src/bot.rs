@@ -1,0 +1,26 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Game, Notebook, Seat, Seed};
+
+/// A bot that runs in the host's process. It is given one seat's observations and nothing else.
+pub trait Bot<G: Game>: Send {
+    fn setup(&mut self) -> Option<G::Setup> {
+        None
+    }
+
+    fn act(&mut self, obs: &G::Obs, notebook: &mut Notebook) -> G::Action;
+}
+
+/// Named numbers that a bot may read, so that it can be tuned from outside.
+pub type Params = std::collections::BTreeMap<String, f64>;
+
+/// What every kind of bot is told before the first step.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Start<G: Game> {
+    pub seat: Seat,
+    /// The bot's own seed, which says nothing about the match's.
+    pub seed: Seed,
+    pub brief: G::Brief,
+    pub params: Params,
+}

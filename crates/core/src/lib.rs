@@ -1,0 +1,32 @@
+//! What a game is, and what it may show to bots and spectators.
+//!
+//! Nothing here does I/O, reads a clock or is async, so a game that depends on this crate alone is a pure
+//! function of its config, seed and inputs.
+
+mod bot;
+mod dialect;
+mod digest;
+mod encode;
+mod fault;
+mod game;
+mod kit;
+pub mod math;
+mod notebook;
+pub mod protocol;
+mod report;
+pub mod scene;
+mod seat;
+mod seed;
+pub mod text;
+
+pub use bot::{Bot, Params, Start};
+pub use dialect::{Dialect, Heard, Outbox, Turn};
+pub use digest::Digest;
+pub use encode::Encode;
+pub use fault::{Fault, FaultKind, StepFault};
+pub use game::{Data, Game, Info, Input, Limits, NoSetup, Outcome, Placing, SetupError};
+pub use kit::{HouseBot, Kit, Maps, NewBot, NewDialect, Starter};
+pub use notebook::{Notebook, Page};
+pub use report::{Beat, Correction, Film, Report};
+pub use seat::{Seat, SeatSet, Team};
+pub use seed::{Rng, Seed};
