@@ -1,0 +1,60 @@
+// Builds the viewer into one HTML template: `node bundle.mjs OUT.html`.
+// The template keeps the mark {{data}}, where the crate puts a replay.
+import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const result = await build({
+  entryPoints: ["viewer/main.ts", "viewer/styles/main.css"],
+  outdir: "unwritten",
+  write: false,
+  metafile: true,
+  bundle: true,
+  minify: true,
+  format: "iife",
+  target: "es2022",
+  loader: { ".woff2": "dataurl" },
+  logLevel: "warning",
+}).catch(() => process.exit(1)); // esbuild has printed why.
+
+const output = (extension) => result.outputFiles.find((file) => file.path.endsWith(extension)).text;
+const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+
+/** The licence of every package that ended up in the bundle. */
+function notices() {
+  const folders = Object.keys(result.metafile.inputs).flatMap(
+    (path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+  );
+  return [...new Set(folders)]
+    .sort()
+    .map((folder) => `${folder.split("node_modules/").pop()}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`)
+    .join("\n")
+    .replaceAll(/-{2,}/g, "-");
+}
+
+const script = output(".js");
+const style = output(".css");
+if (/<!--|<\/script|\{\{data\}\}/i.test(script)) {
+  throw new Error("the script holds text that cannot stand inside a page");
+}
+
+const parts = {
+  policy: [
+    "default-src 'none'",
+    `script-src ${hash(script)}`,
+    `style-src ${hash(style)}`,
+    "img-src data:",
+    "font-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; "),
+  favicon: `data:image/svg+xml;base64,${readFileSync("viewer/favicon.svg", "base64")}`,
+  notices: `<!-- This page includes these packages.\n\n${notices()}-->`,
+  script: `<script>${script}</script>`,
+  style: `<style>${style}</style>`,
+};
+const template = readFileSync("viewer/page.html", "utf8");
+writeFileSync(
+  process.argv[2],
+  template.replace(/\{\{(\w+)\}\}/g, (mark, name) => parts[name] ?? mark),
+);
