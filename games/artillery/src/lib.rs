@@ -1,1 +1,40 @@
+//! Two tanks take turns to shell each other across destructible ground, in a wind that neither is told.
+//!
+//! RULES.md is the rule book, and `rules.rs` plays a turn in the same order.
 
+mod action;
+mod ballistics;
+mod bots;
+mod config;
+mod draw;
+mod encode;
+mod film;
+mod history;
+mod maps;
+mod round;
+mod rules;
+mod ruleset;
+mod shot;
+mod tank;
+mod terrain;
+mod view;
+mod weapons;
+mod wire;
+
+use botyard_core::{Kit, Starter};
+
+pub use crate::action::Action;
+pub use crate::config::Config;
+pub use crate::rules::Artillery;
+pub use crate::view::{Brief, Obs};
+pub use crate::weapons::{Weapon, WeaponName};
+
+pub fn kit() -> Kit<Artillery> {
+    Kit {
+        rules: include_str!("../RULES.md"),
+        house: bots::house(),
+        starters: &[Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") }],
+        maps: maps::MAPS,
+        http: Some(wire::OnePostATurn::boxed),
+    }
+}
