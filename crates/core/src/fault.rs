@@ -40,6 +40,10 @@ impl Fault {
         let detail = format!("{}; the reply was: {}", text::shorten(&reason, 300), text::excerpt(reply));
         Self::new(FaultKind::Malformed, detail)
     }
+
+    pub fn too_large(limit: usize, reply: &[u8]) -> Self {
+        Self::malformed(format_args!("a reply may have at most {} KiB", limit >> 10), reply)
+    }
 }
 
 impl fmt::Display for Fault {

@@ -11,6 +11,7 @@ pub struct Notebook {
     pages: Vec<Page>,
     log: Quota,
     drawings: Quota,
+    fault_bytes: usize,
     work: u64,
     slips: Vec<String>,
 }
@@ -29,6 +30,7 @@ pub struct Page {
 
 impl Notebook {
     pub const LOG_LINE_BYTES: usize = 4 << 10;
+    const FAULT_BYTES: usize = 1 << 20;
     const LOG: Allowed = Allowed { what: "log", step_bytes: 32 << 10, match_bytes: 1 << 20 };
     const DRAWINGS: Allowed = Allowed { what: "drawings", step_bytes: 64 << 10, match_bytes: 4 << 20 };
 
@@ -78,7 +80,10 @@ impl Notebook {
 
     pub fn fault(&mut self, fault: &Fault) {
         if self.kept {
-            self.page().fault = Some(fault.clone());
+            self.fault_bytes += fault.detail.len();
+            let detail = if self.fault_bytes > Self::FAULT_BYTES { "[details cut]" } else { &fault.detail };
+            // Start-up shares step 0's page, and its fault is the cause of the step's.
+            self.page().fault.get_or_insert(Fault { kind: fault.kind, detail: detail.into() });
         }
     }
 

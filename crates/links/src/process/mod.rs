@@ -1,0 +1,215 @@
+//! A bot that is a process, speaking lines on its standard streams.
+
+mod clock;
+mod lines;
+mod pipes;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use botyard_core::{Fault, FaultKind, Notebook, Outbox, text};
+use botyard_runner::{Connector, Deadlines, Hear, Link, LinkError, Stage, Traits};
+
+use self::clock::Clock;
+use self::pipes::Pipes;
+
+/// After the first missed deadline, the further ones that a silent bot is given.
+const DEADLINES_OF_GRACE: u32 = 3;
+/// How long a bot has to exit by itself, and so to save what it learned.
+const EXIT_GRACE: Duration = Duration::from_secs(1);
+const MAX_UNREAD_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Process {
+    program: PathBuf,
+    arguments: Vec<OsString>,
+    environment: &'static [(&'static str, &'static str)],
+    folder: Option<PathBuf>,
+}
+
+impl Process {
+    pub fn new(program: PathBuf, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        Self {
+            program,
+            arguments: arguments.into_iter().map(Into::into).collect(),
+            environment: &[],
+            folder: None,
+        }
+    }
+
+    /// A Python file with `def act(obs)`.
+    pub fn python(interpreter: PathBuf, file: &Path) -> Self {
+        let arguments = ["-u", "-B", "-c", include_str!("python_host.py")].map(OsString::from);
+        Self {
+            // Sets then iterate alike in every match, and printing never fails for want of a character.
+            environment: &[("PYTHONHASHSEED", "0"), ("PYTHONIOENCODING", "utf-8:backslashreplace")],
+            ..Self::new(interpreter, arguments.into_iter().chain([file.into()]))
+        }
+    }
+
+    pub fn in_folder(self, folder: PathBuf) -> Self {
+        Self { folder: Some(folder), ..self }
+    }
+}
+
+impl Connector for Process {
+    fn connect(&self, deadlines: Deadlines, reply_bytes: usize) -> io::Result<Box<dyn Link>> {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).envs(self.environment.iter().copied());
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        let pipes = Pipes::spawn(&mut command, reply_bytes).map_err(|error| match error.kind() {
+            // The program was there when the bot was named, so it is the interpreter that is missing.
+            io::ErrorKind::NotFound => io::Error::other(format!(
+                "{error}; check its `#!` line, which must not end in a carriage return"
+            )),
+            _ => error,
+        })?;
+        Ok(Box::new(ProcessLink { pipes, deadlines, reply_bytes, owed: 0, gone: None }))
+    }
+
+    fn traits(&self) -> Traits {
+        Traits { local_process: true, ..Traits::default() }
+    }
+}
+
+struct ProcessLink {
+    pipes: Pipes,
+    deadlines: Deadlines,
+    reply_bytes: usize,
+    /// Questions whose deadline passed, and whose answers may still come.
+    owed: u32,
+    /// What every turn gets once the bot is no longer waited for.
+    gone: Option<Fault>,
+}
+
+impl Link for ProcessLink {
+    fn ask(
+        &mut self,
+        stage: Stage,
+        outbox: &Outbox,
+        notebook: &mut Notebook,
+        hear: Hear,
+    ) -> Result<(), LinkError> {
+        if self.pipes.unsent.len() > MAX_UNREAD_BYTES {
+            self.give_up(
+                FaultKind::Crash,
+                format!("it was stopped at {stage}, because it does not read its input"),
+            );
+        }
+        if let Some(fault) = &self.gone {
+            return Err(fault.clone().into());
+        }
+        self.pipes.send(outbox);
+        let start_clock =
+            |link: &Self| link.deadlines.of(stage).map(|deadline| Clock::start(deadline, link.owed > 0));
+        let mut clock = start_clock(self);
+        let mut alive = true;
+        loop {
+            let owed = self.owed;
+            if self.take_lines(notebook, hear)? {
+                return Ok(());
+            }
+            if self.owed < owed {
+                // The time spent on a late answer is not charged to this one too.
+                clock = start_clock(self);
+            }
+            if !alive || self.pipes.stdout.pipe().is_none() {
+                return Err(self.crashed(stage, notebook)?.into());
+            }
+            if let Some(clock) = clock.as_mut().filter(|clock| clock.until_next_look().is_zero())
+                && let Err(why) = clock.look(self.pipes.tree.usage(), Instant::now())
+            {
+                // An answer that came while the host itself was held up was not late.
+                self.pipes.serve(Some(Duration::ZERO), notebook)?;
+                return if self.take_lines(notebook, hear)? {
+                    Ok(())
+                } else {
+                    Err(self.timed_out(stage, &why).into())
+                };
+            }
+            alive = self.pipes.serve(clock.as_ref().map(Clock::until_next_look), notebook)?;
+        }
+    }
+
+    fn finish(&mut self, outbox: &Outbox, notebook: &mut Notebook) {
+        if self.gone.is_none() {
+            self.pipes.send(outbox);
+            // The match has its result, and only the end of the log is at stake.
+            let _ = self.wait_for_exit(notebook);
+        }
+        self.pipes.tree.end();
+    }
+}
+
+impl ProcessLink {
+    /// True once a line is the answer.
+    fn take_lines(&mut self, notebook: &mut Notebook, hear: Hear) -> Result<bool, Fault> {
+        while let Some(line) = self.pipes.stdout.next() {
+            if !line.bytes.starts_with(b"{") {
+                self.pipes.tail.log(line.bytes, notebook);
+            } else if line.too_long {
+                return Err(Fault::too_large(self.reply_bytes, line.bytes));
+            } else if hear(line.bytes, notebook) {
+                self.owed = 0;
+                return Ok(true);
+            } else {
+                self.owed = self.owed.saturating_sub(1);
+            }
+        }
+        Ok(false)
+    }
+
+    fn timed_out(&mut self, stage: Stage, why: &str) -> Fault {
+        let mut problem = format!("no answer at {stage}: {why}");
+        match self.pipes.stdout.unfinished() {
+            [] if stage == Stage::Startup => problem += " (does it flush its output after each line?)",
+            [] => {}
+            unfinished => {
+                problem += &format!("; this line has no newline yet: {}", text::excerpt(unfinished))
+            }
+        }
+        self.owed += 1;
+        if self.owed > DEADLINES_OF_GRACE {
+            self.give_up(
+                FaultKind::Timeout,
+                format!("it was stopped at {stage}, after {} missed deadlines", self.owed),
+            );
+        }
+        Fault::new(FaultKind::Timeout, self.pipes.tail.explain(&problem))
+    }
+
+    fn crashed(&mut self, stage: Stage, notebook: &mut Notebook) -> io::Result<Fault> {
+        self.wait_for_exit(notebook)?;
+        let problem = match self.pipes.tree.end() {
+            Some(status) => format!("the process ended at {stage} ({status})"),
+            None => format!("the process closed its output at {stage}"),
+        };
+        let fault = Fault::new(FaultKind::Crash, self.pipes.tail.explain(&problem));
+        self.give_up(FaultKind::Crash, problem);
+        Ok(fault)
+    }
+
+    fn give_up(&mut self, kind: FaultKind, why: String) {
+        self.pipes.tree.end();
+        self.gone.get_or_insert(Fault::new(kind, why));
+    }
+
+    fn wait_for_exit(&mut self, notebook: &mut Notebook) -> io::Result<()> {
+        let started = Instant::now();
+        loop {
+            while let Some(line) = self.pipes.stdout.next() {
+                self.pipes.tail.log(line.bytes, notebook);
+            }
+            self.pipes.close_input_if_sent();
+            let Some(left) = EXIT_GRACE.checked_sub(started.elapsed()) else { return Ok(()) };
+            if !self.pipes.serve(Some(left), notebook)? {
+                return Ok(());
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::os::fd::AsFd;
+use std::process::{ChildStdin, Command, Stdio};
+use std::time::Duration;
+
+use botyard_core::{Notebook, Outbox, text};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::lines::Lines;
+use crate::linux::Tree;
+
+/// A running bot's three pipes, served from one thread without ever blocking on one of them.
+pub struct Pipes {
+    pub tree: Tree,
+    pub stdout: Lines,
+    pub tail: Tail,
+    pub unsent: Vec<u8>,
+    stdin: Option<ChildStdin>,
+    stderr: Lines,
+}
+
+impl Pipes {
+    pub fn spawn(command: &mut Command, reply_bytes: usize) -> io::Result<Self> {
+        let mut tree =
+            Tree::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let stdin = tree.keeper.stdin.take().expect("piped");
+        rustix::io::ioctl_fionbio(&stdin, true)?;
+        Ok(Self {
+            stdout: Lines::new(tree.keeper.stdout.take().expect("piped"), reply_bytes),
+            stderr: Lines::new(tree.keeper.stderr.take().expect("piped"), Notebook::LOG_LINE_BYTES),
+            stdin: Some(stdin),
+            unsent: Vec::new(),
+            tail: Tail::default(),
+            tree,
+        })
+    }
+
+    pub fn send(&mut self, outbox: &Outbox) {
+        for message in outbox.messages() {
+            self.unsent.extend_from_slice(message);
+            self.unsent.push(b'\n');
+        }
+        self.write();
+    }
+
+    pub fn close_input_if_sent(&mut self) {
+        if self.unsent.is_empty() {
+            self.stdin = None;
+        }
+    }
+
+    /// Waits for any pipe, and serves those that are ready. Returns false once the bot has exited and all
+    /// that it wrote has been read.
+    pub fn serve(&mut self, wait: Option<Duration>, notebook: &mut Notebook) -> io::Result<bool> {
+        let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty()).map(AsFd::as_fd);
+        let watched = [self.stdout.pipe(), self.stderr.pipe(), stdin, Some(self.tree.ended())];
+        let wanted = [PollFlags::IN, PollFlags::IN, PollFlags::OUT, PollFlags::IN];
+        // A closed pipe's slot watches the last entry again, and its answer is ignored.
+        let mut waits: [_; 4] = std::array::from_fn(|slot| match watched[slot] {
+            Some(fd) => PollFd::from_borrowed_fd(fd, wanted[slot]),
+            None => PollFd::from_borrowed_fd(self.tree.ended(), PollFlags::IN),
+        });
+        let wait = wait.and_then(|wait| Timespec::try_from(wait).ok());
+        rustix::io::retry_on_intr(|| poll(&mut waits, wait.as_ref()))?;
+        let [stdout, stderr, stdin, ended] =
+            std::array::from_fn(|slot| watched[slot].is_some() && !waits[slot].revents().is_empty());
+
+        if stdin {
+            self.write();
+        }
+        if stdout {
+            self.stdout.fill()?;
+        }
+        if stderr {
+            self.stderr.fill()?;
+            while let Some(line) = self.stderr.next() {
+                self.tail.log(line.bytes, notebook);
+            }
+        }
+        Ok(stdout || stderr || !ended)
+    }
+
+    fn write(&mut self) {
+        match self.stdin.as_mut().map(|stdin| stdin.write(&self.unsent)) {
+            Some(Ok(written)) => drop(self.unsent.drain(..written)),
+            Some(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {}
+            // The bot has closed its input. Its output will tell whether it is still alive.
+            _ => self.unsent.clear(),
+        }
+    }
+}
+
+/// The last lines of a bot's log, which explain a fault even when the log is not kept.
+#[derive(Default)]
+pub struct Tail(VecDeque<String>);
+
+impl Tail {
+    const LINES: usize = 8;
+    const LINE_BYTES: usize = 200;
+
+    pub fn log(&mut self, line: &[u8], notebook: &mut Notebook) {
+        let line = String::from_utf8_lossy(&line[..line.len().min(Notebook::LOG_LINE_BYTES + 1)]);
+        notebook.log(&line);
+        if self.0.len() == Self::LINES {
+            self.0.pop_front();
+        }
+        self.0.push_back(text::shorten(line.trim_end(), Self::LINE_BYTES).into_owned());
+    }
+
+    /// `problem`, followed by the lines.
+    pub fn explain(&self, problem: &str) -> String {
+        let intro = if self.0.is_empty() { "" } else { "; its last output was:" };
+        self.0.iter().fold(format!("{problem}{intro}"), |text, line| text + "\n  " + line)
+    }
+}
