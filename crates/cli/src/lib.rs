@@ -1,1 +1,98 @@
+//! The `botyard` command. It is a library so that other packages can carry it.
 
+mod commands;
+mod files;
+mod options;
+mod output;
+
+use std::ffi::OsString;
+use std::io;
+
+use clap::{Parser, Subcommand};
+use serde_json::json;
+
+use crate::commands::{about, fight, replay, tournament, watch};
+use crate::output::Output;
+
+/// An arena in which programs fight.
+#[derive(Parser)]
+#[command(
+    name = "botyard",
+    version,
+    after_help = "Start with `botyard demo`, then `botyard rules artillery`."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON value on stdout
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Watch house bots play, in the browser
+    Demo(watch::Demo),
+    /// List the games and their house bots
+    Games,
+    /// Print all that is needed to write a bot for a game
+    Rules(about::Rules),
+    /// Print a map, as a file that --map reads
+    Map(about::Map),
+    /// Play one match
+    Fight(fight::Fight),
+    /// Play every bot against every other, on all cores
+    Tournament(tournament::RoundRobin),
+    /// Watch a replay in the browser
+    Watch(watch::Watch),
+    /// Describe, verify or export a replay
+    #[command(subcommand)]
+    Replay(replay::Replay),
+}
+
+/// Whether the work met its check. Who won does not matter.
+#[derive(Clone, Copy)]
+enum Verdict {
+    Done = 0,
+    Failed = 1,
+}
+
+const BAD_INPUT: u8 = 2;
+
+/// Takes the program's name and its arguments, and gives the exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    let output = Output { json: cli.json };
+    let verdict = match cli.command {
+        Command::Demo(demo) => demo.run(output),
+        Command::Games => about::games(output),
+        Command::Rules(rules) => rules.run(output),
+        Command::Map(map) => map.run(output),
+        Command::Fight(fight) => fight.run(output),
+        Command::Tournament(tournament) => tournament.run(output),
+        Command::Watch(watch) => watch.run(output),
+        Command::Replay(replay) => replay.run(output),
+    };
+    match verdict {
+        Ok(verdict) => verdict as u8,
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            0
+        }
+        Err(error) => {
+            let message = format!("{error:#}");
+            output::tell(&format!("error: {message}"));
+            let _ = output.print(&json!({ "error": message }), String::new);
+            BAD_INPUT
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use botyard_core::Seed;
+use botyard_runner::{AnyGame, Arena, MapChoice, Options, Settings, Timeout, did_you_mean, random_bits};
+use botyard_server::{Show, Viewer};
+use clap::Args;
+
+use crate::{files, output};
+
+pub const BOT_HELP: &str =
+    "house:NAME, a .py file, an executable, a folder, \"cmd:COMMAND LINE\" or an http(s) URL";
+
+#[derive(Args)]
+pub struct SettingsFlags {
+    /// Decides everything left to chance [default: 128 random bits]
+    #[arg(long, value_name = "N")]
+    seed: Option<Seed>,
+    /// Read settings from a TOML file; `botyard rules GAME` lists them
+    #[arg(long, value_name = "FILE.toml")]
+    config: Option<PathBuf>,
+    /// Change one setting; may be repeated, and wins over --config
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl SettingsFlags {
+    pub fn seed(&self) -> Seed {
+        self.seed.unwrap_or_else(|| Seed(random_bits()))
+    }
+
+    pub fn arena(&self, game: &dyn AnyGame, map: Option<&str>) -> Result<Box<dyn Arena>> {
+        let settings = Settings {
+            file: self.config.as_deref().map(files::read_text).transpose()?,
+            assignments: self.set.clone(),
+            map: map.map(|map| choose_map(game, map)).transpose()?,
+        };
+        Ok(game.arena(&settings)?)
+    }
+}
+
+fn choose_map(game: &dyn AnyGame, map: &str) -> Result<MapChoice> {
+    if let Some(name) = game.maps().iter().find(|&&name| name == map) {
+        return Ok(MapChoice::Named(name));
+    }
+    if !Path::new(map).exists() {
+        let hint = did_you_mean(map, game.maps().iter().copied());
+        bail!("there is no map or file `{map}`{hint}; {} has: {}", game.info().id, game.maps().join(", "));
+    }
+    files::read_text(map.as_ref()).map(MapChoice::File)
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Match options")]
+pub struct MatchFlags {
+    #[command(flatten)]
+    pub settings: SettingsFlags,
+    /// A map file, or one of the game's maps
+    #[arg(long, short, value_name = "FILE|NAME")]
+    map: Option<String>,
+    /// The seats that each bot fills
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    team_size: usize,
+    /// A bot's time for one turn [default: the game's]
+    #[arg(long, short, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=86_400_000))]
+    timeout: Option<u64>,
+    /// Wait for bots for ever, so that they can be debugged
+    #[arg(long, conflicts_with = "timeout")]
+    no_timeout: bool,
+}
+
+impl MatchFlags {
+    pub fn arena(&self, game: &dyn AnyGame) -> Result<Box<dyn Arena>> {
+        self.settings.arena(game, self.map.as_deref())
+    }
+
+    pub fn options(&self) -> Options {
+        let timeout = match self.timeout {
+            Some(milliseconds) => Timeout::PerTurn(Duration::from_millis(milliseconds)),
+            None if self.no_timeout => Timeout::Never,
+            None => Timeout::OfGame,
+        };
+        Options { team_size: self.team_size, timeout, ..Options::default() }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Viewer options")]
+pub struct ViewerFlags {
+    /// The viewer's port; 0 takes any that is free
+    #[arg(long, short, default_value_t = 0)]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 shows the match, logs included, to your network
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    listen: String,
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+impl ViewerFlags {
+    pub fn bind(&self) -> Result<Viewer> {
+        Viewer::bind(&self.listen, self.port)
+            .with_context(|| format!("cannot listen on {}:{}", self.listen, self.port))
+    }
+
+    pub fn serve(&self, viewer: Viewer, show: Show) -> Result<()> {
+        let url = viewer.url();
+        output::tell(&format!("listening on {}\nviewer at {url}\nPress Ctrl-C to stop.", viewer.address));
+        if !self.no_open && open::that_detached(&url).is_err() {
+            output::tell("No browser could be started; open that address in one.");
+        }
+        Ok(viewer.serve(show)?)
+    }
+}
