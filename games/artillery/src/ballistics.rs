@@ -3,12 +3,11 @@
 
 use botyard_core::math::Vec2;
 
+use crate::terrain::{self, CHUNK};
+
 /// Metres that a shell must be under the ground to have struck it. It starts on the ground, give or take
 /// a rounding error.
 const GRAZE: f64 = 1e-9;
-
-/// Columns that are passed over at once when the shell is above all of them.
-const STRIDE: usize = 8;
 
 /// Constant acceleration along one axis.
 #[derive(Clone, Copy, Debug)]
@@ -119,10 +118,16 @@ impl Trajectory {
     /// The first thing that the shell meets. It must start over the map, and not under the ground.
     pub fn land(&self, heights: &[f64], hulls: &[Hull]) -> Landing {
         let below_all_ground = self.falling_time(-1.0).unwrap_or(0.0);
-        let on_tank = hulls.iter().filter_map(|hull| self.entry_time(hull)).fold(f64::INFINITY, f64::min);
-        let until = below_all_ground.min(on_tank);
         // A head wind can turn the shell round, and it then crosses the same columns again.
-        let turn = self.x.turning_time().map_or(until, |turn| turn.min(until));
+        let turn = self.x.turning_time().unwrap_or(f64::INFINITY);
+        let extremes = [0.0, turn.min(below_all_ground), below_all_ground].map(|time| self.x.at(time));
+        let until = (hulls.iter())
+            .filter(|hull| {
+                extremes.iter().any(|&x| x >= hull.low.x) && extremes.iter().any(|&x| x <= hull.high.x)
+            })
+            .filter_map(|hull| self.entry_time(hull))
+            .fold(below_all_ground, f64::min);
+        let turn = turn.min(until);
         let (time, struck) = self
             .sweep(heights, 0.0, turn)
             .or_else(|| self.sweep(heights, turn, until))
@@ -159,26 +164,34 @@ impl Trajectory {
             self.x.crossing(post as f64, sign).map_or(until, |arrival| arrival.max(now).min(until))
         };
 
-        // The whole x that the shell passed last.
-        let mut post = if rightward { x as usize } else { x.ceil() as usize };
+        // The whole x just behind the shell, which it may never have crossed.
+        let behind = if rightward { x as usize } else { x.ceil() as usize };
+        let mut post = behind;
         while time < until {
-            let columns = STRIDE.min(if rightward { last - post } else { post });
+            let columns = CHUNK.min(if rightward { last - post } else { post });
             if columns == 0 {
                 return Some((time, Struck::Nothing));
             }
             let far = ahead(post, columns);
             let far_time = arrival(far, time);
-            // An arc is lowest at one of its ends.
-            let lowest = self.y.at(time).min(self.y.at(far_time));
-            if heights[post.min(far)..=post.max(far)].iter().any(|&height| height >= lowest) {
-                while post != far && time < until {
-                    let next = ahead(post, 1);
-                    let next_time = arrival(next, time);
-                    if let Some(contact) = self.contact(heights, post.min(next), time, next_time) {
+            // An arc is lowest at one of its ends, so only ground that reaches that high can be in its way.
+            let far_height = self.y.at(far_time);
+            let mut lowest = self.y.at(time).min(far_height);
+            let is_near_ground = terrain::reaches(&heights[post.min(far)..=post.max(far)], lowest);
+            while is_near_ground && post != far && time < until {
+                let next = ahead(post, 1);
+                if heights[post] >= lowest || heights[next] >= lowest {
+                    let from = if post == behind { time } else { arrival(post, time) };
+                    if from >= until {
+                        return None;
+                    }
+                    time = arrival(next, from);
+                    if let Some(contact) = self.contact(heights, post.min(next), from, time) {
                         return Some((contact, Struck::Ground));
                     }
-                    (post, time) = (next, next_time);
+                    lowest = self.y.at(time).min(far_height);
                 }
+                post = next;
             }
             (post, time) = (far, far_time);
         }

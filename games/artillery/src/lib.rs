@@ -17,6 +17,8 @@ mod ruleset;
 mod shot;
 mod tank;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod view;
 mod weapons;
 mod wire;

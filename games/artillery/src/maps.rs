@@ -34,7 +34,7 @@ pub fn heights(config: &Config, seed: Seed) -> Vec<f64> {
 /// `map_height` and places are fractions of the width, so that a map of any size looks alike.
 fn generate(config: &Config, rng: &mut Rng) -> Vec<f64> {
     let kind = match config.map {
-        MapKind::Mixed => [MapKind::Hills, MapKind::Ridge, MapKind::Valley, MapKind::Valley][rng.below(4)],
+        MapKind::Mixed => [MapKind::Hills, MapKind::Ridge, MapKind::Valley][rng.below(3)],
         kind => kind,
     };
     let (level, roughness, swell, swell_reach) = match kind {

@@ -175,7 +175,8 @@ impl Artillery {
     }
 
     fn launch(&mut self, weapon: Weapon, orders: &Orders, is_dud: bool) -> Shot {
-        let wind = self.wind() + self.gusts.between(-self.rules.gust, self.rules.gust);
+        let gust = self.rules.gust;
+        let wind = self.wind() + if gust > 0.0 { self.gusts.between(-gust, gust) } else { 0.0 };
         let muzzle = self.round.tanks[self.round.active].position;
         let trajectory = self.rules.trajectory(muzzle, orders.angle, orders.power, wind);
         let charge = if is_dud { Spec::default() } else { self.specs[weapon] };

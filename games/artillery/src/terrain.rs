@@ -2,9 +2,15 @@
 
 use botyard_core::math::Vec2;
 
-/// Rounds to a centimetre, which keeps published numbers short. Adding zero turns -0 into 0.
+/// Columns that are ruled out together when a line or an arc is above all of them.
+pub const CHUNK: usize = 16;
+
+/// Rounds to a centimetre, which keeps published numbers short.
 pub fn snap(metres: f64) -> f64 {
-    (metres * 100.0).round() / 100.0 + 0.0
+    // A double this large has no fraction, so adding it rounds. `round` is a library call on x86-64, and
+    // can give -0.
+    const WHOLE: f64 = (3u64 << 51) as f64;
+    ((metres * 100.0 + WHOLE) - WHOLE) / 100.0
 }
 
 /// The height at `x`, or at the nearer edge when `x` is off the map.
@@ -18,12 +24,21 @@ pub fn is_clear_between(heights: &[f64], one: Vec2, other: Vec2) -> bool {
     let (left, right) = if one.x < other.x { (one, other) } else { (other, one) };
     let slope = (right.y - left.y) / (right.x - left.x);
     let first = left.x as usize + 1;
-    let mut line = left.y + slope * (first as f64 - left.x);
-    heights.iter().take(right.x as usize + 1).skip(first).all(|&height| {
-        let is_clear = height <= line;
-        line += slope;
+    let between = heights.get(first..=right.x as usize).unwrap_or_default();
+    let mut start = left.y + slope * (first as f64 - left.x);
+    between.chunks(CHUNK).all(|chunk| {
+        let end = start + slope * (chunk.len() - 1) as f64;
+        let line = |step: u32| start + slope * f64::from(step);
+        let is_clear = !reaches(chunk, start.min(end))
+            || chunk.iter().zip(0..).all(|(&height, step)| height <= line(step));
+        start = end + slope;
         is_clear
     })
+}
+
+/// Whether any of these columns is as high as `level`. It has no early exit, so that it vectorises.
+pub fn reaches(heights: &[f64], level: f64) -> bool {
+    heights.iter().fold(false, |reaches, &height| reaches | (height >= level))
 }
 
 #[derive(Clone, Debug)]

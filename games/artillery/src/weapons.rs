@@ -92,7 +92,7 @@ impl Serialize for WeaponName {
 
 /// One value for each weapon id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "{T}PerWeapon")]
+#[schemars(rename = "PerWeapon_{T}")]
 pub struct PerWeapon<T> {
     pub standard_shell: T,
     pub heavy_shell: T,

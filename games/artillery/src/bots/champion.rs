@@ -48,7 +48,23 @@ impl Bot<Artillery> for Champion {
     fn act(&mut self, obs: &Obs, notebook: &mut Notebook) -> Action {
         let wind = self.wind.read(obs);
         let places = inference::locate(obs);
-        let Some(plan) = Survey::new(obs, wind, &places).best_plan() else {
+        let survey = Survey::new(obs, wind, &places);
+        if needs_cover(obs, wind)
+            && let Some((aim, site)) = survey.mound()
+        {
+            if notebook.is_kept() {
+                notebook
+                    .log("losing a flat exchange: a mound will force both tanks to lob through the gusts");
+                gunnery::show_plan(notebook, obs, aim.trajectory(obs, own_position(obs), wind.value), site);
+            }
+            let restock = obs.me().ammo.dirt_bomb == 1 && obs.weapons.dirt_bomb.cost <= obs.me().gold;
+            return aim.fire(
+                Weapon::DirtBomb,
+                0.0,
+                restock.then_some(Weapon::DirtBomb).into_iter().collect(),
+            );
+        }
+        let Some(plan) = survey.best_plan() else {
             notebook.log("the opponent is out of range: closing in");
             let side = obs.active_bot_id;
             let drive = gunnery::legal_move(obs, side.forward() * obs.ruleset.max_move_per_turn);
@@ -106,11 +122,27 @@ impl<'a> Survey<'a> {
         plans.reduce(|best, plan| if plan.merit() > best.merit() { plan } else { best })
     }
 
+    /// A shot that heaps dirt just in front of the tank, whatever the wind does.
+    fn mound(&self) -> Option<(Aim, Vec2)> {
+        let (obs, muzzle) = (self.obs, own_position(self.obs));
+        let site = gunnery::mound_site(obs, muzzle);
+        let is_reliable = |aim: &Aim| {
+            let error = |wind| (aim.landing(obs, muzzle, wind, &[]).point.x - site.x).abs();
+            self.worlds.iter().all(|&(wind, _)| error(wind) < obs.ruleset.tank_width)
+        };
+        let mut aims = ARCS.into_iter().filter_map(|arc| self.aim(muzzle, site, arc));
+        aims.find(is_reliable).map(|aim| (aim, site))
+    }
+
+    fn aim(&self, muzzle: Vec2, target: Vec2, arc: f64) -> Option<Aim> {
+        let seconds = arc * (2.0 * (target - muzzle).length() / self.obs.ruleset.gravity).sqrt();
+        Aim::timed(self.obs, muzzle, target, seconds, self.wind)
+    }
+
     fn plan(&self, drive: f64, arc: f64) -> Option<Plan> {
         let (obs, target) = (self.obs, self.target);
         let muzzle = gunnery::on_ground(obs, gunnery::own_x(obs) + drive);
-        let seconds = arc * (2.0 * (target - muzzle).length() / obs.ruleset.gravity).sqrt();
-        let aim = Aim::timed(obs, muzzle, target, seconds, self.wind)?;
+        let aim = self.aim(muzzle, target, arc)?;
         let own_hull = obs.ruleset.hull(muzzle);
         let share = 1.0 / self.worlds.len() as f64;
         let mut plan = Plan { drive, muzzle, target, aim, gain: PerWeapon::default(), miss: 0.0 };
@@ -128,6 +160,24 @@ impl<'a> Survey<'a> {
         }
         Some(plan)
     }
+}
+
+fn own_position(obs: &Obs) -> Vec2 {
+    gunnery::on_ground(obs, gunnery::own_x(obs))
+}
+
+/// Flat fire hits in any wind, so the tank that is behind in such an exchange can only lose it. Cover is
+/// worth a turn when the wind is too unsteady for a lob to hit.
+fn needs_cover(obs: &Obs, wind: Estimate) -> bool {
+    let (me, opponent) = (obs.me(), obs.opponent());
+    let [low, high] = obs.target_window();
+    let range = ((low + high) / 2.0 - gunnery::own_x(obs)).abs();
+    let lob_drift = wind.error * range / obs.ruleset.gravity;
+    obs.turns_of(opponent).next().is_some_and(gunnery::is_flat_hit)
+        && me.hp < opponent.hp
+        && me.ammo.dirt_bomb > 0
+        && !me.buried
+        && lob_drift > obs.weapons.standard_shell.radius
 }
 
 fn choose_weapon(obs: &Obs, plan: &Plan) -> Weapon {

@@ -5,8 +5,12 @@ use botyard_core::math::Vec2;
 use botyard_core::scene::{Color, Sketch};
 
 use crate::ballistics::{Hull, Landing, Trajectory};
+use crate::history::Entry;
 use crate::terrain::{self, snap};
 use crate::{Action, Obs, Weapon};
+
+/// Degrees of elevation.
+const FLAT_FIRE: f64 = 25.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aim {
@@ -83,6 +87,17 @@ pub fn sidestep(obs: &Obs, direction: f64) -> f64 {
 /// Holds still, unless that would mean firing from under the ground.
 pub fn climb_out(obs: &Obs) -> f64 {
     if obs.me().buried { sidestep(obs, obs.active_bot_id.forward()) } else { 0.0 }
+}
+
+/// Whether the shot hit from so low an elevation that a mound would have stopped it.
+pub fn is_flat_hit(turn: &Entry) -> bool {
+    turn.found_its_mark() && turn.bot_id.angle_for(turn.action.angle) < FLAT_FIRE
+}
+
+/// Where a dirt bomb covers the tank without burying it.
+pub fn mound_site(obs: &Obs, muzzle: Vec2) -> Vec2 {
+    let distance = obs.weapons.dirt_bomb.radius + obs.ruleset.tank_width;
+    on_ground(obs, muzzle.x + obs.active_bot_id.forward() * distance)
 }
 
 /// Draws the arc that a bot expects, and the point that it is aiming for.

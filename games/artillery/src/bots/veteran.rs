@@ -11,11 +11,11 @@ use crate::{Action, Artillery, Obs, Weapon};
 /// It takes the first of these that clears the ground.
 const ELEVATIONS: [f64; 6] = [45.0, 55.0, 65.0, 72.0, 78.0, 84.0];
 
+/// Metres from the target beyond which an arc counts as blocked.
+const CLIPPED: f64 = 1.0;
+
 /// Metres from its tank within which an incoming shell makes it move.
 const NEAR_MISS: f64 = 4.0;
-
-/// A hit from below this elevation can be stopped by a mound.
-const FLAT_FIRE: f64 = 25.0;
 
 /// Seconds of flight below which a shell says too little about the wind.
 const SHORTEST_PROBE: f64 = 1.0;
@@ -27,8 +27,8 @@ pub struct Veteran {
     muzzle: Vec2,
     /// `None` until a shell of this round has measured it.
     wind: Option<f64>,
-    /// Where the opponent may be, from left to right.
-    suspects: Vec<f64>,
+    /// Where the opponent may be, a metre apart from near to far, so that it plays alike from either side.
+    suspects: Vec<Vec2>,
     misses: Vec<Aim>,
 }
 
@@ -48,7 +48,7 @@ impl Bot<Artillery> for Veteran {
         self.muzzle = gunnery::on_ground(obs, gunnery::own_x(obs) + drive);
         let is_dialled_in = self.wind.is_some() && self.bracket() <= obs.weapons.heavy_shell.radius;
         let (weapon, why) = self.choose_weapon(obs, incoming, is_dialled_in);
-        let target = gunnery::on_ground(obs, self.target_x(obs, weapon));
+        let target = self.target(obs, weapon);
         let aim = self.aim_at(obs, target);
         if notebook.is_kept() {
             self.explain(notebook, obs, why, aim, target);
@@ -80,34 +80,38 @@ impl Veteran {
             self.misses.push(aim);
         }
         if let Some(impact) = turn.impact {
-            let gap = |x: f64| (x - impact.x).abs() - obs.ruleset.tank_width / 2.0;
-            let reach = impact.radius * (1.0 - f64::from(turn.damage_dealt) / f64::from(spec.damage));
-            // Slopes blur both bounds, as a blast reaches less far in x along one.
-            self.suspects.retain(|&x| match turn.damage_dealt {
-                _ if turn.was_shield_absorbed && turn.found_its_mark() => gap(x) <= impact.radius,
-                0 => gap(x) > 0.6 * impact.radius,
-                _ => gap(x) <= reach + 0.6 && (reach < 1.0 || gap(x) >= 0.4 * reach - 0.6),
+            // The truth may lie between two suspects.
+            let slack = (0.7 * f64::from(spec.damage) / spec.radius).ceil() as u32;
+            let was_absorbed = turn.was_shield_absorbed && turn.found_its_mark();
+            self.suspects.retain(|&suspect| {
+                let damage =
+                    spec.damage_at(obs.ruleset.hull(suspect).distance_to(Vec2::new(impact.x, impact.y)));
+                if was_absorbed { damage > 0 } else { damage.abs_diff(turn.damage_dealt) <= slack }
             });
         }
     }
 
     fn track(&mut self, obs: &Obs, incoming: Option<&Entry>) {
+        let place = |x| gunnery::on_ground(obs, x);
         if let Some(x) = obs.opponent().x {
-            self.suspects = vec![x];
+            self.suspects = vec![place(x)];
             return;
         }
         let [low, high] = obs.target_window();
         let moved = incoming.map_or(0.0, |turn| turn.action.move_applied);
-        self.suspects.iter_mut().for_each(|x| *x += moved);
-        self.suspects.retain(|x| (low..=high).contains(x));
+        self.suspects.iter_mut().for_each(|suspect| *suspect = place(suspect.x + moved));
+        self.suspects.retain(|suspect| (low..=high).contains(&suspect.x));
         if self.suspects.is_empty() {
-            self.suspects.extend((0..=(high - low) as u32).map(|metre| low + f64::from(metre)));
+            let side = obs.active_bot_id;
+            let beyond_nearest =
+                |metres| place([low, high][side.seat()] + side.forward() * f64::from(metres));
+            self.suspects.extend((0..=(high - low) as u32).map(beyond_nearest));
         }
     }
 
     /// Metres between the outermost suspects.
     fn bracket(&self) -> f64 {
-        self.suspects[self.suspects.len() - 1] - self.suspects[0]
+        (self.suspects[self.suspects.len() - 1].x - self.suspects[0].x).abs()
     }
 
     fn choose_weapon(
@@ -119,12 +123,11 @@ impl Veteran {
         let (me, opponent) = (obs.me(), obs.opponent());
         let hit = incoming.filter(|turn| turn.found_its_mark());
         let needs_heavy = !opponent.shield && opponent.hp > obs.weapons.standard_shell.damage;
-        let is_flat = |turn: &Entry| turn.bot_id.angle_for(turn.action.angle) < FLAT_FIRE;
         if is_dialled_in && needs_heavy && me.ammo.heavy_shell > 0 {
             (Weapon::HeavyShell, "dialled in: firing a heavy shell")
         } else if is_dialled_in {
             (Weapon::StandardShell, "dialled in: firing for effect")
-        } else if hit.is_some_and(is_flat) && me.ammo.dirt_bomb > 0 {
+        } else if incoming.is_some_and(gunnery::is_flat_hit) && me.ammo.dirt_bomb > 0 {
             (Weapon::DirtBomb, "under flat fire: throwing up a mound")
         } else if hit.is_some() && opponent.ammo.heavy_shell > 0 && me.ammo.shield > 0 && !me.shield {
             (Weapon::Shield, "a heavy shell is coming: shielding")
@@ -135,19 +138,20 @@ impl Veteran {
         }
     }
 
-    fn target_x(&self, obs: &Obs, weapon: Weapon) -> f64 {
+    fn target(&self, obs: &Obs, weapon: Weapon) -> Vec2 {
         if weapon == Weapon::DirtBomb {
-            let clear_of_the_mound = obs.weapons.dirt_bomb.radius + obs.ruleset.tank_width;
-            return self.muzzle.x + obs.active_bot_id.forward() * clear_of_the_mound;
+            return gunnery::mound_site(obs, self.muzzle);
         }
         // The shot that tests the most suspects, and of those the nearest to the middle one.
-        let reach = obs.weapons[weapon].radius;
+        let reach = obs.weapons[weapon].radius + obs.ruleset.tank_width / 2.0;
         let middle = self.suspects[self.suspects.len() / 2];
+        let forward = obs.active_bot_id.forward();
         let merit = |x: f64| {
-            let below = |bound: f64| self.suspects.partition_point(|&suspect| suspect < bound);
-            (below(x + reach) - below(x - reach), std::cmp::Reverse((x - middle).abs() as u32))
+            let nearer_than =
+                |offset| self.suspects.partition_point(|suspect| (suspect.x - x) * forward < offset);
+            (nearer_than(reach) - nearer_than(-reach), std::cmp::Reverse((x - middle.x).abs().round() as u32))
         };
-        self.suspects.iter().copied().max_by_key(|&x| merit(x)).unwrap_or(middle)
+        self.suspects.iter().copied().max_by_key(|suspect| merit(suspect.x)).unwrap_or(middle)
     }
 
     fn aim_at(&self, obs: &Obs, target: Vec2) -> Aim {
@@ -158,13 +162,15 @@ impl Veteran {
             !self.misses.iter().any(repeats)
         };
         let shortfall = |aim: &Aim| (aim.landing(obs, self.muzzle, wind, &[]).point - target).length();
-        // Each lap over the elevations is a little steeper, so there is always an untried one.
-        let fresh = (0..4).flat_map(|lap| ELEVATIONS.map(|elevation| elevation + 1.2 * f64::from(lap)));
-        let options = fresh.filter_map(|elevation| Aim::elevated(obs, self.muzzle, target, elevation, wind));
+        // Each lap over the elevations is a little steeper, to offer arcs that it has not tried.
+        let fresh = (0..5).flat_map(|lap| ELEVATIONS.map(|elevation| elevation + 1.2 * f64::from(lap)));
+        let at_full_power = |elevation| Aim::new(obs.active_bot_id.angle_for(elevation), 1.0);
+        let solve = |elevation| Aim::elevated(obs, self.muzzle, target, elevation, wind);
+        let options = fresh.map(|elevation| solve(elevation).unwrap_or_else(|| at_full_power(elevation)));
         let options = options.filter(is_new);
-        (options.clone().find(|aim| shortfall(aim) < obs.ruleset.tank_width))
+        (options.clone().find(|aim| shortfall(aim) < CLIPPED))
             .or_else(|| options.min_by(|one, other| shortfall(one).total_cmp(&shortfall(other))))
-            .unwrap_or_else(|| Aim::new(obs.active_bot_id.angle_for(ELEVATIONS[0]), 1.0))
+            .unwrap_or_else(|| at_full_power(f64::from(obs.turn_number % 80)))
     }
 
     /// One heavy shell at a time, and only when the next shot is likely to need it.
@@ -189,9 +195,8 @@ impl Veteran {
         ));
         gunnery::show_plan(notebook, obs, aim.trajectory(obs, self.muzzle, self.wind.unwrap_or(0.0)), target);
         if obs.opponent().x.is_none() {
-            for run in self.suspects.chunk_by(|left, right| right - left < 1.5) {
-                let points =
-                    run.iter().map(|&x| obs.ruleset.eye(gunnery::on_ground(obs, x)).into()).collect();
+            for run in self.suspects.chunk_by(|near, far| (far.x - near.x).abs() < 1.5) {
+                let points = run.iter().map(|&suspect| obs.ruleset.eye(suspect).into()).collect();
                 notebook.draw(Sketch::Line { points, color: Some(Color::Yellow) });
             }
         }
