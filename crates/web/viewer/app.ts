@@ -22,7 +22,7 @@ import { transport, zoomControls } from "./ui/transport.ts";
 
 /** A tab that comes back from the background carries on where it was. */
 const LONGEST_FRAME_SECONDS = 0.25;
-const OLD_DRAWING_OPACITY = 0.55;
+const OLD_DRAWING_OPACITY = 0.8;
 
 export class App {
   private readonly state: State;

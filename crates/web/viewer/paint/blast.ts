@@ -22,8 +22,8 @@ const STYLES: Record<
     paint(frame, burst) {
       paintCloud(frame, burst, "#2a232c", LONGEST_SECONDS, 2.2);
       paintDebris(frame, burst, EARTH, 40, 2.3);
-      paintFireball(frame, burst);
       paintFlash(frame, burst, "#ff8a30");
+      paintFireball(frame, burst);
       paintSparks(frame, burst, "#ff7a20", 34);
     },
   },

@@ -28,6 +28,8 @@ export class Lens {
 
 /** The top of a side view is sky, which may be cropped so that the ground fills a wide picture. */
 const SIDE_HEIGHT_SHOWN = 0.7;
+/** In a tall picture the ground is lifted, which leaves room under it for captions. */
+const DEEPEST_FOOTING_PIXELS = 100;
 const TOP_MARGIN = 0.94;
 const CLOSEST_UNITS = 16;
 
@@ -44,7 +46,8 @@ export class Camera {
     const scale = side
       ? Math.min(width / stage.width, height / (stage.height * SIDE_HEIGHT_SHOWN))
       : Math.min(width / stage.width, height / stage.height) * TOP_MARGIN;
-    const bottom = side ? 0 : (stage.height - height / scale) / 2;
+    const spare = height - stage.height * scale;
+    const bottom = -(side ? clamp(spare / 3, 0, DEEPEST_FOOTING_PIXELS) : spare / 2) / scale;
     this.whole = new Lens(width, height, scale, (stage.width - width / scale) / 2, bottom);
     this.stage = stage;
     this.pan(0, 0);

@@ -32,7 +32,7 @@ export const hit: Painter<Effect<EventOf<"hit">>> = {
     const pop = calm ? 1 : 1 + 0.5 * (1 - easeOut(ramp(age, 0, 0.3)));
     const [text, color, pixels] = event.absorbed
       ? ["Blocked", SHIELD_COLOR, 21]
-      : [`−${figure(event.damage)}`, "#ffe9a8", 28];
+      : [`−${figure(event.damage)}`, "#ffe9a8", 32];
     context.globalAlpha *= ramp(age, 0, 0.06) * (1 - ramp(age, NUMBER_SECONDS - 0.5, NUMBER_SECONDS));
     const inside = clamp(x, 45 * unit, lens.width - 45 * unit);
     label(context, text, inside, y - size * 1.25 - (48 + 30 * rise) * unit, pixels * unit * pop, color);
@@ -45,9 +45,10 @@ export const destroyed: Painter<Effect<EventOf<"destroyed">>> = {
     const { middle, size } = bodyIn(frame.lens, anchor);
     const burst = { x: middle[0], y: middle[1], radius: size * 1.5, age, seed };
     paintCloud(frame, burst, "#1c181f", 3, 2.8);
+    paintFlash(frame, burst, "#ffb060");
     paintFireball(frame, burst);
     paintDebris(frame, burst, [seatColor(frame.replay.header, event.target), "#191d2b", "#8b94a8"], 30, 2.6);
-    paintFlash(frame, burst, "#ffb060");
+
     paintSparks(frame, burst, "#ffb030", 50);
   },
 };

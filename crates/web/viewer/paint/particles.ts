@@ -2,7 +2,7 @@
 
 import { easeOut, lerp, ramp, randomStream, TAU } from "../math.ts";
 import { heightAt, type Point } from "../replay/scene.ts";
-import { disc, glow, polygon, polyline, ring, shine } from "./brush.ts";
+import { disc, glow, polygon, ring, shine, upright } from "./brush.ts";
 import type { Frame } from "./frame.ts";
 import { faint, mix } from "./palette.ts";
 
@@ -16,7 +16,8 @@ export interface Burst {
 }
 
 /** In radii per second squared. */
-const GRAVITY = 9;
+const GRAVITY = 11;
+const BILLOWS = 22;
 
 /** Where a thrown particle is, or nothing once it has fallen into the ground. */
 function thrown(frame: Frame, burst: Burst, angle: number, speed: number, age: number): Point | undefined {
@@ -51,22 +52,30 @@ export function paintFlash({ context }: Frame, { x, y, radius, age }: Burst, col
 export function paintFireball(frame: Frame, { x, y, radius, age, seed }: Burst): void {
   const { context } = frame;
   const shells = [
-    { color: "#b8321a", reach: 0.8, size: 0.44, seconds: 0.85 },
-    { color: "#f7741c", reach: 0.66, size: 0.4, seconds: 0.72 },
-    { color: "#ffc043", reach: 0.48, size: 0.35, seconds: 0.58 },
-    { color: "#fff8dc", reach: 0.27, size: 0.3, seconds: 0.42 },
+    { color: "#b8321a", cold: "#3a2228", reach: 0.9, size: 0.48, seconds: 0.85 },
+    { color: "#f7741c", cold: "#b8321a", reach: 0.76, size: 0.44, seconds: 0.72 },
+    { color: "#ffc043", cold: "#f7741c", reach: 0.56, size: 0.38, seconds: 0.58 },
+    { color: "#fff8dc", cold: "#ffd060", reach: 0.27, size: 0.3, seconds: 0.42 },
   ];
-  for (const { color, reach, size, seconds } of shells) {
+  for (const { color, cold, reach, size, seconds } of shells) {
     const random = randomStream(seed);
-    for (let billow = 0; billow < 13; billow++) {
-      const angle = direction(frame, 4.2, (billow + random()) / 13);
+    for (let billow = 0; billow < BILLOWS; billow++) {
+      const angle = direction(frame, 5, (billow + random()) / BILLOWS);
       const life = age / (seconds * lerp(0.7, 1, random()));
       const far = radius * reach * lerp(0.3, 1, random()) * easeOut(ramp(age, 0, 0.3));
-      const swell = lerp(0.65, 1.1, random()) * easeOut(ramp(age, 0, 0.14)) * (1 - ramp(life, 0.4, 1) ** 2);
+      const swell = lerp(0.45, 0.95, random()) * easeOut(ramp(age, 0, 0.14)) * (1 - 0.4 * ramp(life, 0.4, 1));
       if (life >= 1) continue;
       const [billowX, billowY] = [x + Math.cos(angle) * far, y - Math.sin(angle) * far - age * age * radius];
-      const cooled = mix(color, "#4a2a2c", ramp(life, 0.55, 1) * 0.7);
-      glow(context, billowX, billowY, radius * size * swell * 1.2, cooled, 1, 0.72);
+      const cooled = mix(color, cold, ramp(life, 0.4, 1));
+      const billowRadius = radius * size * swell;
+      const lit = [mix(cooled, cold, 0.45), cooled].map((tint) => faint(tint, 1 - ramp(life, 0.6, 1)));
+      disc(
+        context,
+        billowX,
+        billowY,
+        billowRadius,
+        upright(context, billowY - billowRadius, billowY + billowRadius, lit),
+      );
     }
   }
 }
@@ -87,19 +96,24 @@ export function paintCloud(frame: Frame, burst: Burst, color: string, seconds: n
 }
 
 export function paintSparks(frame: Frame, burst: Burst, color: string, count: number): void {
-  const { context } = frame;
   const random = randomStream(burst.seed + 2);
-  shine(context, () => {
-    for (let spark = 0; spark < count; spark++) {
-      const [angle, speed] = [direction(frame, 3.2, random()), lerp(2.5, 7, random())];
-      const life = burst.age / lerp(0.35, 0.85, random());
-      const head = life < 1 && thrown(frame, burst, angle, speed, burst.age);
-      const tail = head && thrown(frame, burst, angle, speed, Math.max(0, burst.age - 0.05));
-      if (!head || !tail) continue;
-      const tint = faint(mix("#fff6d8", color, life), 1 - life ** 3);
-      polyline(context, [tail, head], tint, Math.max(1, burst.radius * 0.03));
-    }
-  });
+  for (let spark = 0; spark < count; spark++) {
+    const [angle, speed] = [direction(frame, 3.2, random()), lerp(3.5, 9, random())];
+    const life = burst.age / lerp(0.35, 0.85, random());
+    const head = life < 1 && thrown(frame, burst, angle, speed, burst.age);
+    const tail = head && thrown(frame, burst, angle, speed, Math.max(0, burst.age - 0.06));
+    if (!head || !tail) continue;
+    const [x, y] = head;
+    const half = Math.max(0.7, burst.radius * 0.024) / (Math.hypot(x - tail[0], y - tail[1]) || 1);
+    const [alongX, alongY] = [(x - tail[0]) * half, (y - tail[1]) * half];
+    const drop: Point[] = [
+      tail,
+      [x - alongY, y + alongX],
+      [x + alongX, y + alongY],
+      [x + alongY, y - alongX],
+    ];
+    polygon(frame.context, drop, faint(mix("#fff0b0", color, life), 1 - life ** 3));
+  }
 }
 
 export function paintDebris(
@@ -112,7 +126,7 @@ export function paintDebris(
   const { context } = frame;
   const random = randomStream(burst.seed + 3);
   for (let piece = 0; piece < count; piece++) {
-    const [angle, speed] = [direction(frame, spread, random()), lerp(1.8, 5.6, random())];
+    const [angle, speed] = [direction(frame, spread, random()), lerp(2.6, 7, random())];
     const [weight, spin] = [random() ** 2, random() * TAU + (random() - 0.5) * 18 * burst.age];
     const size = burst.radius * lerp(0.025, 0.09, weight) * (1 - ramp(burst.age, 0.9, 1.3));
     const at = size > 0 && thrown(frame, burst, angle, speed, burst.age);

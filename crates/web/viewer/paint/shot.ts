@@ -25,10 +25,11 @@ export const shot: Painter<Shot> = {
     const { points, landedFor } = flight(frame, effect);
     const color = mix(seatColor(frame.replay.header, effect.event.seat), "#ffffff", 0.3);
     context.globalAlpha *=
-      lerp(1, 0.6, ramp(landedFor, 0, 0.8)) * (1 - ramp(landedFor, 2, LINGER_SECONDS - 0.5));
-    polyline(context, points, faint(color, 0.16), 5 * lens.textScale);
-    context.setLineDash([0.01, 7 * lens.textScale]);
-    polyline(context, points, color, 2.8 * lens.textScale);
+      lerp(1, 0.8, ramp(landedFor, 0, 0.8)) * (1 - ramp(landedFor, 2, LINGER_SECONDS - 0.5));
+    polyline(context, points, faint(color, 0.22), 1.2 * lens.textScale);
+    context.setLineDash([0.01, 9 * lens.textScale]);
+    polyline(context, points, faint(INK, 0.4), 5.4 * lens.textScale);
+    polyline(context, points, color, 3.5 * lens.textScale);
   },
 
   effects(frame, effect) {
@@ -58,7 +59,8 @@ export const shot: Painter<Shot> = {
     context.strokeStyle = INK;
     context.lineWidth = 1.5;
     context.stroke();
-    label(context, String(Math.round(lens.worldY(head[1]))), x, 26 * unit, 13 * unit, PAPER);
+    const beside = x + (x < lens.width / 2 ? 26 : -26) * unit;
+    label(context, String(Math.round(lens.worldY(head[1]))), beside, 9.5 * unit, 12 * unit, PAPER);
   },
 };
 
@@ -111,7 +113,7 @@ function paintProjectile({ context, lens }: Frame, { event }: Shot, points: read
     [from, behind] = [point, behind + gap];
   }
   const { fire } = look;
-  if (fire) shine(context, () => glow(context, ...head, radius * 6, fire, 0.75));
+  if (fire) glow(context, ...head, radius * 4.5, fire, 0.95, 0.15);
   else disc(context, ...head, radius * 1.25, INK);
   disc(context, ...head, radius, look.color);
 }

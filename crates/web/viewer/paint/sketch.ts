@@ -36,8 +36,8 @@ export const sketch: Painter<Sketch & Shown> = {
     }
     if (mark.belief) context.setLineDash([6 * lens.textScale, 6 * lens.textScale]);
     for (const [stroke, width] of [
-      [faint(INK, 0.4), 3.2],
-      [color, 1.6],
+      [faint(INK, 0.55), 4],
+      [color, 2.2],
     ] as const) {
       context.strokeStyle = stroke;
       context.lineWidth = width * lens.textScale;

@@ -2,7 +2,7 @@
 
 import { lerp, noise, randomStream, TAU } from "../math.ts";
 import type { Point } from "../replay/scene.ts";
-import { disc, glow, polygon, shine, upright } from "./brush.ts";
+import { disc, glow, polygon, upright } from "./brush.ts";
 import type { Context, Frame } from "./frame.ts";
 import { faint, mix } from "./palette.ts";
 
@@ -24,16 +24,16 @@ export function paintSky({ context: target, lens: { width, height }, layers, sce
   layers.show(target, "sky", [], (context) => {
     const unit = Math.min(height, width * 0.85);
     const sunX = width * lerp(0.58, 0.74, randomStream(seed)());
-    const land = { context, width, height, horizon: height - unit * 0.36, unit, sunX, seed };
+    const land = { context, width, height, horizon: height * 0.66, unit, sunX, seed };
     context.fillStyle = upright(context, 0, land.horizon, SKY);
     context.fillRect(0, 0, width, height);
     paintStars(land);
     paintSun(land);
     paintClouds(land);
-    paintRange(land, 1, 0.0, 0.27, "#9a76a6");
-    paintRange(land, 2, 0.07, 0.22, "#6f5f9b");
-    paintForest(land, 3, 0.13, "#4d4c86");
-    paintForest(land, 4, 0.23, "#353b6d");
+    paintRange(land, 1, 0.0, 0.27, "#86699f");
+    paintRange(land, 2, 0.07, 0.22, "#5e5491");
+    paintForest(land, 3, 0.12, "#41437c");
+    paintForest(land, 4, 0.19, "#2b3262");
   });
 }
 
@@ -48,16 +48,14 @@ function paintStars({ context, width, horizon, unit, seed }: Landscape): void {
 
 function paintSun({ context, horizon, unit, sunX }: Landscape): void {
   const y = horizon - unit * 0.2;
-  shine(context, () => {
-    glow(context, sunX, y, unit * 0.8, "#ff8f4d", 0.3);
-    glow(context, sunX, y, unit * 0.2, "#ffc98a", 0.5);
-  });
+  glow(context, sunX, y, unit * 0.75, "#ff9d6b", 0.55);
+  glow(context, sunX, y, unit * 0.24, "#ffdca0", 0.9);
   disc(
     context,
     sunX,
     y,
     unit * 0.052,
-    upright(context, y - unit * 0.05, y + unit * 0.05, ["#fff9e6", "#ffdca6"]),
+    upright(context, y - unit * 0.05, y + unit * 0.05, ["#fffdf2", "#ffeec4"]),
   );
 }
 
@@ -102,7 +100,7 @@ function paintRange(land: Landscape, layer: number, drop: number, tallest: numbe
     const [lit, shaded, spine] = [edge(-away * 1.5, 0.12), edge(away * 1.5, 0.12), edge(-away * 0.3, 0.16)];
     const base = mix(color, HAZE, 0.42 / layer);
     const face = (top: string) => upright(context, foot - tall, foot, [top, base]);
-    polygon(context, [...[...lit].reverse(), ...shaded], face(mix(color, "#ffc4a8", 0.36 / layer)));
+    polygon(context, [...[...lit].reverse(), ...shaded], face(mix(color, "#ffc4a8", 0.26 / layer)));
     polygon(context, [...[...spine].reverse(), ...shaded], face(mix(color, "#3c4287", 0.3)));
   }
   context.fillStyle = mix(color, HAZE, 0.42 / layer);

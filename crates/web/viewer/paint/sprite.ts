@@ -8,6 +8,7 @@ import { disc, font, glow, pill, polygon, polyline, ring, shine } from "./brush.
 import type { Context, Frame, Painter } from "./frame.ts";
 import { faint, INK, mix, PAPER, seatColor } from "./palette.ts";
 import { paintTank, TANK_HEIGHT, type TankPose } from "./tank.ts";
+import { clipToGround } from "./terrain.ts";
 
 type Sprite = ItemOf<"sprite">;
 
@@ -26,7 +27,12 @@ export const sprite: Painter<Sprite> = {
     const color = seatColor(frame.replay.header, item.seat);
     const buried = isBuried(frame, item);
     if (item.belief) context.globalAlpha *= 0.45;
-    if (buried) glow(context, ...body.middle, body.size * 1.05, INK, 0.75, 0.5);
+    if (buried) {
+      context.save();
+      clipToGround(frame);
+      glow(context, ...body.middle, body.size * 1.05, INK, 0.75, 0.5);
+      context.restore();
+    }
     if (buried || item.belief) {
       context.setLineDash([body.size * 0.09, body.size * 0.1]);
       ring(context, ...body.middle, body.size * 0.76, color, Math.max(1.5, body.size * 0.03));

@@ -136,7 +136,8 @@ function paintTurf({ context, lens, heights, grain, seed }: Ground): void {
   const at = (x: number) => heightAt(heights, x);
   const lushness = (x: number) => {
     const slope = Math.abs(at(x + 1) - at(x - 1)) / 2;
-    const pit = (at(x - 3) + at(x + 3)) / 2 - at(x);
+    const dip = (reach: number) => (at(x - reach) + at(x + reach)) / 2 - at(x);
+    const pit = Math.max(dip(3), dip(6) / 2.6);
     return (1 - ramp(slope, 1.3, 2.4)) * (1 - ramp(pit, 0.45, 1));
   };
   const xs: number[] = [];

@@ -58,8 +58,8 @@ export function notices(state: State): Part {
   return {
     root,
     update() {
-      const troubles = recentTroubles(replay, player.position);
-      show(troubles.filter(({ seat }) => state.watcher === null || seat === state.watcher));
+      // In a seat's view, the inspector has that seat's own.
+      show(state.watcher === null ? recentTroubles(replay, player.position) : []);
     },
   };
 }

@@ -15,9 +15,10 @@ export const BINDINGS: Binding[] = [
   { does: "Slower or faster", keys: { "↓": (run) => run.speed(-1), "↑": (run) => run.speed(1) } },
   { does: "Next point of view", keys: { V: (run) => run.nextWatcher() } },
   {
-    does: "Zoom out, in, or reset",
-    keys: { "-": (run) => run.zoom(-1), "+": (run) => run.zoom(1), "0": (run) => run.resetView() },
+    does: "Zoom out or in",
+    keys: { "-": (run) => run.zoom(-1), "+": (run) => run.zoom(1) },
   },
+  { does: "Reset the view", keys: { "0": (run) => run.resetView() } },
   {
     does: "Pan",
     keys: {
