@@ -23,7 +23,12 @@ class Bot(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        seen = {"path": self.path, "port": self.client_address[1], "headers": dict(self.headers), "body": body}
+        seen = {
+            "path": self.path,
+            "port": self.client_address[1],
+            "headers": dict(self.headers),
+            "body": body,
+        }
         with open("requests", "ab", buffering=0) as requests:
             requests.write(json.dumps(seen).encode() + b"\n")
         path = self.path if body["turn_number"] <= 2 else "/"

@@ -33,7 +33,9 @@ def load(path: str) -> ModuleType:
         code = compile(source.read(), path, "exec", dont_inherit=True)
     exec(code, vars(bot))
     if not callable(getattr(bot, "act", None)):
-        sys.exit(f'{path} has no `def act(obs)`. If it speaks the protocol itself, name it "cmd:python3 {path}".')
+        sys.exit(
+            f'{path} has no `def act(obs)`. If it speaks the protocol itself, name it "cmd:python3 {path}".'
+        )
     return bot
 
 
