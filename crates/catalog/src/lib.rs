@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use botyard_core::{Encode, Kit};
 use botyard_runner::{AnyGame, did_you_mean};
 
-pub use bots::{BotError, entrants};
+pub use bots::{BotError, enter, entrants};
 
 /// Something to do with each game while its types are still known.
 pub trait Visitor {

@@ -2,16 +2,19 @@
 
 mod commands;
 mod files;
+mod game_flags;
+mod keepsakes;
 mod options;
 mod output;
 
 use std::ffi::OsString;
 use std::io;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
-use crate::commands::{about, fight, replay, tournament, watch};
+use crate::commands::{about, connect, fight, host, replay, tournament, watch};
+use crate::game_flags::GameFlags;
 use crate::output::Output;
 
 /// An arena in which programs fight.
@@ -43,6 +46,10 @@ enum Command {
     Fight(fight::Fight),
     /// Play every bot against every other, on all cores
     Tournament(tournament::RoundRobin),
+    /// Wait for bots that dial in, and show their matches live
+    Host(host::Host),
+    /// Play a local bot on a host
+    Connect(connect::Connect),
     /// Watch a replay in the browser
     Watch(watch::Watch),
     /// Describe, verify or export a replay
@@ -61,13 +68,15 @@ const BAD_INPUT: u8 = 2;
 
 /// Takes the program's name and its arguments, and gives the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
-        Ok(cli) => cli,
-        Err(error) => {
-            let _ = error.print();
-            return error.exit_code() as u8;
-        }
-    };
+    let command = Cli::command().mut_subcommand("host", GameFlags::with_short_forms);
+    let cli =
+        match command.try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
+            Ok(cli) => cli,
+            Err(error) => {
+                let _ = error.print();
+                return error.exit_code() as u8;
+            }
+        };
     let output = Output { json: cli.json };
     let verdict = match cli.command {
         Command::Demo(demo) => demo.run(output),
@@ -76,6 +85,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Map(map) => map.run(output),
         Command::Fight(fight) => fight.run(output),
         Command::Tournament(tournament) => tournament.run(output),
+        Command::Host(host) => host.run(output),
+        Command::Connect(connect) => connect.run(output),
         Command::Watch(watch) => watch.run(output),
         Command::Replay(replay) => replay.run(output),
     };

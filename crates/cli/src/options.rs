@@ -9,10 +9,10 @@ use botyard_runner::{AnyGame, Arena, MapChoice, Options, Settings, Timeout, did_
 use botyard_server::{Show, Viewer};
 use clap::Args;
 
+use crate::game_flags::GameFlags;
 use crate::{files, output};
 
-pub const BOT_HELP: &str =
-    "house:NAME, a .py file, an executable, a folder, \"cmd:COMMAND LINE\" or an http(s) URL";
+pub const BOT_HELP: &str = "house:NAME, a .py, .js, .wasm or .asm file, an executable, a folder, \"cmd:COMMAND LINE\", \"dial:COMMAND {host} {port}\" or an http(s) URL";
 
 #[derive(Args)]
 pub struct SettingsFlags {
@@ -25,6 +25,8 @@ pub struct SettingsFlags {
     /// Change one setting; may be repeated, and wins over --config
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    #[command(flatten)]
+    of_games: GameFlags,
 }
 
 impl SettingsFlags {
@@ -32,13 +34,22 @@ impl SettingsFlags {
         self.seed.unwrap_or_else(|| Seed(random_bits()))
     }
 
+    /// The first match has the seed itself, as in `fight`.
+    pub fn seed_in_series(&self, number: u64) -> Seed {
+        if number == 0 { self.seed() } else { self.seed().nth(number) }
+    }
+
     pub fn arena(&self, game: &dyn AnyGame, map: Option<&str>) -> Result<Box<dyn Arena>> {
-        let settings = Settings {
+        Ok(game.arena(&self.settings(game, map)?)?)
+    }
+
+    pub fn settings(&self, game: &dyn AnyGame, map: Option<&str>) -> Result<Settings> {
+        Ok(Settings {
             file: self.config.as_deref().map(files::read_text).transpose()?,
             assignments: self.set.clone(),
             map: map.map(|map| choose_map(game, map)).transpose()?,
-        };
-        Ok(game.arena(&settings)?)
+            flags: self.of_games.read(game)?,
+        })
     }
 }
 
@@ -64,12 +75,8 @@ pub struct MatchFlags {
     /// The seats that each bot fills
     #[arg(long, value_name = "N", default_value_t = 1)]
     team_size: usize,
-    /// A bot's time for one turn [default: the game's]
-    #[arg(long, short, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=86_400_000))]
-    timeout: Option<u64>,
-    /// Wait for bots for ever, so that they can be debugged
-    #[arg(long, conflicts_with = "timeout")]
-    no_timeout: bool,
+    #[command(flatten)]
+    time: TimeFlags,
 }
 
 impl MatchFlags {
@@ -78,12 +85,27 @@ impl MatchFlags {
     }
 
     pub fn options(&self) -> Options {
-        let timeout = match self.timeout {
+        Options { team_size: self.team_size, timeout: self.time.timeout(), ..Options::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct TimeFlags {
+    /// A bot's time for one turn [default: the game's]
+    #[arg(long, short, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=86_400_000))]
+    timeout: Option<u64>,
+    /// Wait for bots for ever, so that they can be debugged
+    #[arg(long, conflicts_with = "timeout")]
+    no_timeout: bool,
+}
+
+impl TimeFlags {
+    pub fn timeout(&self) -> Timeout {
+        match self.timeout {
             Some(milliseconds) => Timeout::PerTurn(Duration::from_millis(milliseconds)),
             None if self.no_timeout => Timeout::Never,
             None => Timeout::OfGame,
-        };
-        Options { team_size: self.team_size, timeout, ..Options::default() }
+        }
     }
 }
 
@@ -110,9 +132,15 @@ impl ViewerFlags {
     pub fn serve(&self, viewer: Viewer, show: Show) -> Result<()> {
         let url = viewer.url();
         output::tell(&format!("listening on {}\nviewer at {url}\nPress Ctrl-C to stop.", viewer.address));
-        if !self.no_open && open::that_detached(&url).is_err() {
-            output::tell("No browser could be started; open that address in one.");
+        if !self.no_open {
+            open_browser(&url);
         }
         Ok(viewer.serve(show)?)
+    }
+}
+
+pub fn open_browser(url: &str) {
+    if open::that_detached(url).is_err() {
+        output::tell("No browser could be started; open that address in one.");
     }
 }

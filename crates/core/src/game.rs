@@ -34,6 +34,11 @@ pub trait Game: Clone + Send + 'static {
 
     fn to_act(&self) -> SeatSet;
 
+    /// Whether the seat will never be asked again, though the match may go on. A wire may hang up on it.
+    fn is_out(&self, _seat: Seat) -> bool {
+        false
+    }
+
     /// Overwrites `obs`, which may hold any earlier observation and is passed in so that its buffers are reused.
     fn observe(&self, seat: Seat, obs: &mut Self::Obs);
 
@@ -49,6 +54,9 @@ pub trait Game: Clone + Send + 'static {
     fn digest(&self, digest: &mut Digest);
 
     fn draw(&self, scene: &mut Scene);
+
+    /// Draws what never changes, such as a large board. A replay holds it once. Its ids are not `draw`'s.
+    fn backdrop(&self, _scene: &mut Scene) {}
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +68,8 @@ pub struct Info {
     pub rules: u32,
     pub teams: RangeInclusive<usize>,
     pub team_size: RangeInclusive<usize>,
-    /// How long the viewer shows a step, after any beats that the step reported.
+    /// How long the viewer shows a step, after any beats that the step reported. A sandboxed bot's clock
+    /// moves on by this much with each step.
     pub step_seconds: f32,
     pub limits: Limits,
 }
@@ -71,6 +80,22 @@ pub struct Limits {
     pub startup_ms: u64,
     pub turn_ms: u64,
     pub reply_bytes: usize,
+    /// The fuel of a wasm or JavaScript bot. One unit is about one wasm instruction.
+    pub startup_work: u64,
+    pub turn_work: u64,
+    /// What a native or remote bot pays for its time. At 0, thinking is free and nobody is timed for it.
+    pub work_per_microsecond: u64,
+}
+
+impl Limits {
+    pub const USUAL: Self = Self {
+        startup_ms: 10_000,
+        turn_ms: 1_000,
+        reply_bytes: 64 << 10,
+        startup_work: 2_000_000_000,
+        turn_work: 200_000_000,
+        work_per_microsecond: 0,
+    };
 }
 
 /// Thinking time and the penalty for a fault are rules, so both reach the game and the replay.

@@ -1,3 +1,5 @@
+use std::cmp::Ordering;
+
 use serde::{Deserialize, Serialize};
 
 use crate::scene::Sketch;
@@ -6,14 +8,35 @@ use crate::{Fault, text};
 /// What one bot writes beside its actions. It is private to the bot's author, and bounded.
 #[derive(Debug, Default)]
 pub struct Notebook {
-    kept: bool,
+    keep: Keep,
     step: u32,
     pages: Vec<Page>,
     log: Quota,
     drawings: Quota,
+    traces: Quota,
     fault_bytes: usize,
     work: u64,
     slips: Vec<String>,
+}
+
+/// How much of a [`Notebook`] anyone will read. The rest is dropped, and costs nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Keep {
+    #[default]
+    Nothing,
+    Notes,
+    NotesAndTraces,
+}
+
+/// Where a bot's program stood at the end of a step.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trace {
+    pub file: String,
+    /// Counts from 1.
+    pub line: u32,
+    pub source: String,
+    /// Names and values, such as registers. Values are text, because JSON has no NaN.
+    pub values: Vec<(String, String)>,
 }
 
 /// One step of a [`Notebook`].
@@ -26,23 +49,31 @@ pub struct Page {
     pub draw: Vec<Sketch>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Box<Trace>>,
 }
 
 impl Notebook {
     pub const LOG_LINE_BYTES: usize = 4 << 10;
+    const STEP_SLIPS: usize = 16;
     const FAULT_BYTES: usize = 1 << 20;
     const LOG: Allowed = Allowed { what: "log", step_bytes: 32 << 10, match_bytes: 1 << 20 };
     const DRAWINGS: Allowed = Allowed { what: "drawings", step_bytes: 64 << 10, match_bytes: 4 << 20 };
+    const TRACES: Allowed = Allowed { what: "trace", step_bytes: 8 << 10, match_bytes: 16 << 20 };
 
-    /// Unless it is `kept`, a notebook drops logs and drawings, which then cost nothing.
-    pub fn new(kept: bool) -> Self {
-        Self { kept, ..Self::default() }
+    pub fn new(keep: Keep) -> Self {
+        Self { keep, ..Self::default() }
     }
 
     /// Lets a bot skip preparing what nobody will read. It must never change the bot's action.
     #[inline]
     pub fn is_kept(&self) -> bool {
-        self.kept
+        self.keep >= Keep::Notes
+    }
+
+    #[inline]
+    pub fn is_traced(&self) -> bool {
+        self.keep == Keep::NotesAndTraces
     }
 
     #[inline]
@@ -51,11 +82,12 @@ impl Notebook {
             self.step = step;
             self.log.in_step = 0;
             self.drawings.in_step = 0;
+            self.traces.in_step = 0;
         }
     }
 
     pub fn log(&mut self, text: &str) {
-        if !self.kept {
+        if !self.is_kept() {
             return;
         }
         for line in text.strip_suffix('\n').unwrap_or(text).split('\n') {
@@ -69,7 +101,7 @@ impl Notebook {
     }
 
     pub fn draw(&mut self, sketch: Sketch) {
-        if !self.kept {
+        if !self.is_kept() {
             return;
         }
         match self.drawings.spend(sketch.weight(), &Self::DRAWINGS) {
@@ -78,8 +110,20 @@ impl Notebook {
         }
     }
 
+    pub fn trace(&mut self, trace: Trace) {
+        if !self.is_traced() {
+            return;
+        }
+        let values = trace.values.iter().map(|(name, value)| name.len() + value.len() + 8);
+        match self.traces.spend(trace.file.len() + trace.source.len() + values.sum::<usize>(), &Self::TRACES)
+        {
+            Ok(()) => self.page().trace = Some(trace.into()),
+            Err(notice) => self.mark_cut(notice),
+        }
+    }
+
     pub fn fault(&mut self, fault: &Fault) {
-        if self.kept {
+        if self.is_kept() {
             self.fault_bytes += fault.detail.len();
             let detail = if self.fault_bytes > Self::FAULT_BYTES { "[details cut]" } else { &fault.detail };
             // Start-up shares step 0's page, and its fault is the cause of the step's.
@@ -100,12 +144,26 @@ impl Notebook {
 
     /// Notes a part of a reply that was ignored. The runner counts it as a correction.
     pub fn slip(&mut self, cause: String) {
-        self.slips.push(cause);
+        match self.slips.len().cmp(&Self::STEP_SLIPS) {
+            Ordering::Less => self.slips.push(cause),
+            Ordering::Equal => self.slips.push("there were more corrections in this step".into()),
+            Ordering::Greater => {}
+        }
+    }
+
+    #[inline]
+    pub fn has_slips(&self) -> bool {
+        !self.slips.is_empty()
     }
 
     #[inline]
     pub fn take_slips(&mut self) -> Vec<String> {
         std::mem::take(&mut self.slips)
+    }
+
+    /// The pages so far, for a reader that passes them on as they come.
+    pub fn take_pages(&mut self) -> Vec<Page> {
+        std::mem::take(&mut self.pages)
     }
 
     pub fn into_pages(self) -> Vec<Page> {
@@ -164,7 +222,7 @@ mod tests {
 
     #[test]
     fn a_flood_is_cut_and_the_next_step_is_kept() {
-        let mut notebook = Notebook::new(true);
+        let mut notebook = Notebook::new(Keep::Notes);
         notebook.log(&"spam\n".repeat(100_000));
         notebook.turn_to(1);
         notebook.log("one\r\ntwo\n");
@@ -176,7 +234,7 @@ mod tests {
 
     #[test]
     fn an_endless_log_stops_growing() {
-        let mut notebook = Notebook::new(true);
+        let mut notebook = Notebook::new(Keep::Notes);
         for step in 0..5000 {
             notebook.turn_to(step);
             notebook.log(&"x".repeat(10_000));

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
 use crate::scene::Sketch;
 use crate::{
-    Bot, Dialect, Fault, FaultKind, Game, Heard, NewBot, Notebook, Outbox, Placing, Start, StepFault, Turn,
-    text,
+    Client, Dialect, End, Fault, FaultKind, Game, Heard, Notebook, Outbox, Placing, Start, StepFault, Told,
+    Turn, text,
 };
 
 #[derive(Serialize)]
@@ -52,9 +52,9 @@ pub struct JsonProtocol {
 }
 
 impl<G: Game> Dialect<G> for JsonProtocol {
-    fn start(&mut self, start: &Start<G>, outbox: &mut Outbox) -> bool {
+    fn start(&mut self, start: &Start<G>, outbox: &mut Outbox) -> Heard<G> {
         outbox.push_json(&Request::Start { game: G::INFO.id, rules: G::INFO.rules, start });
-        true
+        Heard::Nothing
     }
 
     fn turn(&mut self, turn: &Turn<G>, outbox: &mut Outbox) {
@@ -62,13 +62,13 @@ impl<G: Game> Dialect<G> for JsonProtocol {
         outbox.push_json(&Request::Turn::<G> { step: turn.step, obs: turn.obs, last_fault: turn.last_fault });
     }
 
-    fn hear(&mut self, message: &[u8], notebook: &mut Notebook) -> Heard<G> {
+    fn hear(&mut self, message: &[u8], notebook: &mut Notebook, _: &mut Outbox) -> Heard<G> {
         self.understand(message, notebook)
             .unwrap_or_else(|reason| Heard::Fault(Fault::malformed(reason, message)))
     }
 
-    fn end(&mut self, placing: Placing, outbox: &mut Outbox) {
-        outbox.push_json(&Request::End::<G>(placing));
+    fn end(&mut self, end: &End<G>, outbox: &mut Outbox) {
+        outbox.push_json(&Request::End::<G>(end.placing));
     }
 }
 
@@ -171,38 +171,49 @@ fn take_notes(log: Option<&RawValue>, draw: Option<&RawValue>, notebook: &mut No
     }
 }
 
-/// The bot's half: it lets an in-process bot answer the protocol's messages.
-pub struct JsonClient<G: Game> {
-    new_bot: NewBot<G>,
-    bot: Option<Box<dyn Bot<G>>>,
+/// The bot's half.
+#[derive(Debug, Default)]
+pub struct JsonClient {
+    step: u32,
 }
 
-impl<G: Game> JsonClient<G> {
-    pub fn new(new_bot: NewBot<G>) -> Self {
-        Self { new_bot, bot: None }
+impl<G: Game> Client<G> for JsonClient {
+    fn hello(&mut self, _: &str, _: &mut Outbox) {}
+
+    fn hear(&mut self, message: &[u8], obs: &mut G::Obs) -> Result<Told<G>, String> {
+        #[derive(Deserialize)]
+        struct Envelope<'a> {
+            r#type: &'a str,
+            game: Option<&'a str>,
+            rules: Option<u32>,
+            step: Option<u32>,
+            obs: Option<&'a RawValue>,
+        }
+        let envelope: Envelope = parse_object(message)?;
+        match (envelope.r#type, envelope.step, envelope.obs) {
+            ("start", ..) if (envelope.game, envelope.rules) != (Some(G::INFO.id), Some(G::INFO.rules)) => {
+                let (game, rules) = (envelope.game.unwrap_or("?"), envelope.rules.unwrap_or(0));
+                Err(format!("it plays {game} rules {rules}, not {} rules {}", G::INFO.id, G::INFO.rules))
+            }
+            ("start", ..) => parse_object(message).map(Told::Start),
+            ("turn", Some(step), Some(seen)) => {
+                *obs = serde_json::from_str(seen.get()).map_err(|error| error.to_string())?;
+                self.step = step;
+                Ok(Told::Turn { step })
+            }
+            ("end", ..) => parse_object(message).map(Told::End),
+            _ => Err("expected a start, a turn or an end".into()),
+        }
     }
 
-    /// The reply to `message`, if it needs one.
-    pub fn answer(&mut self, message: &[u8], notebook: &mut Notebook) -> serde_json::Result<Option<Value>> {
-        #[derive(Deserialize)]
-        struct Tag {
-            r#type: String,
-        }
-        #[derive(Deserialize)]
-        struct Question<Obs> {
-            step: u32,
-            obs: Obs,
-        }
-        Ok(match (serde_json::from_slice::<Tag>(message)?.r#type.as_str(), &mut self.bot) {
-            ("start", bot) => {
-                let bot = bot.insert((self.new_bot)(&serde_json::from_slice(message)?));
-                Some(json!({ "type": "ready", "setup": bot.setup() }))
-            }
-            ("turn", Some(bot)) => {
-                let Question { step, obs } = serde_json::from_slice(message)?;
-                Some(json!({ "step": step, "action": bot.act(&obs, notebook) }))
-            }
-            _ => None,
-        })
+    fn ready(&mut self, setup: Option<&G::Setup>, outbox: &mut Outbox) {
+        outbox.push_json(&json!({ "type": "ready", "setup": setup }));
+    }
+
+    fn act(&mut self, action: Option<&G::Action>, outbox: &mut Outbox) {
+        outbox.push_json(&match action {
+            Some(action) => json!({ "step": self.step, "action": action }),
+            None => json!({ "step": self.step, "error": "the bot gave no action" }),
+        });
     }
 }

@@ -4,7 +4,7 @@ use crate::scene::{Event, Scene, Shown};
 use crate::{Game, Seat, text};
 
 /// What a step has to say besides the new state.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Report {
     pub corrections: Vec<Correction>,
     /// Present while the match is being recorded. It must never change the rules' course.
@@ -29,14 +29,14 @@ impl Report {
 
 /// A step as the viewer plays it: a run of beats. The runner closes the last one, so a game whose step is
 /// one smooth motion only adds events.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Film {
     pub beats: Vec<Beat>,
     events: Vec<Shown<Event>>,
 }
 
 /// Over `seconds` the picture moves from the previous scene to this one, and the events play.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Beat {
     pub seconds: f32,
     pub events: Vec<Shown<Event>>,

@@ -2,10 +2,15 @@
 
 #![allow(clippy::disallowed_methods, reason = "native and remote bots are timed by the clock")]
 
+mod clock;
 mod http;
+mod lines;
 mod linux;
 mod process;
+mod socket;
+mod tail;
 
 pub use http::Http;
 pub use linux::Core;
 pub use process::Process;
+pub use socket::{BOT_PATH, Dial, HostChannel, Knock, Socket, SocketLink, is_foreign_origin, is_local_name};

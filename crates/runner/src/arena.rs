@@ -1,14 +1,19 @@
 //! Where a game's types are erased, so that nothing above is generic over games.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use botyard_core::{Game, Info, Kit, Seed, SetupError, Starter};
+use botyard_core::{Flag, FlagEffect, Framing, Game, Info, Kit, LogFormat, Seed, SetupError, Starter};
 use schemars::schema_for;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::referee::seating;
 use crate::replay::{self, Replay, VerifyError};
-use crate::{Entrant, Options, PlayError, Played, Setting, Settings, settings};
+use crate::{
+    Audience, Entrant, Guest, Options, PlayError, Played, Setting, Settings, Source, Visit, VisitError,
+    Visited, live, settings, visit,
+};
 
 pub trait AnyGame: Send + Sync {
     fn info(&self) -> Info;
@@ -18,17 +23,65 @@ pub trait AnyGame: Send + Sync {
     fn starters(&self) -> &'static [Starter];
     fn maps(&self) -> &'static [&'static str];
     fn settings(&self) -> Vec<Setting>;
+    fn flags(&self) -> Vec<FlagListing>;
+    fn wire(&self) -> Option<WireListing>;
+    fn log_formats(&self) -> &'static [LogFormat];
+    /// The file extension of the game's own language.
+    fn language(&self) -> Option<&'static str>;
+    /// Loads a program in that language.
+    fn load(&self, path: &Path) -> Result<Source, String>;
     /// JSON Schemas of the config, brief, setup, observation and action.
     fn schemas(&self) -> Value;
     fn arena(&self, settings: &Settings) -> Result<Box<dyn Arena>, SetupError>;
     fn verify(&self, replay: &Replay) -> Result<(), VerifyError>;
+    fn visit(&self, visit: Visit) -> Result<Visited, VisitError>;
 }
 
 /// A game with its settings resolved.
 pub trait Arena: Send + Sync {
     fn play(&self, entrants: &[&Entrant], seed: Seed, options: Options) -> Result<Played, PlayError>;
+    /// Plays before an audience, and in real time if the game has a tick and `lockstep` is off.
+    fn host(
+        &self,
+        entrants: &[&Entrant],
+        seed: Seed,
+        options: Options,
+        lockstep: bool,
+        audience: &mut dyn Audience,
+    ) -> Result<Played, PlayError>;
+    /// Whether a match of this many bots can be set up.
+    fn check(&self, bots: usize, team_size: usize, seed: Seed) -> Result<(), SetupError>;
+    /// The host's half of the game's own wire, for a client that has just dialled in.
+    fn guest(&self) -> Option<Guest>;
     /// The map of the match with this seed, as a map file.
     fn map(&self, seed: Seed) -> Result<String, SetupError>;
+    /// The other files that go with that map.
+    fn map_companions(&self, seed: Seed) -> Result<Vec<MapFile>, SetupError>;
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct MapFile {
+    /// The flag that reads it.
+    pub flag: &'static str,
+    pub extension: &'static str,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FlagListing {
+    pub long: &'static str,
+    pub short: Option<char>,
+    pub value_name: &'static str,
+    pub help: &'static str,
+    pub names_a_file: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct WireListing {
+    pub framing: Framing,
+    pub port: u16,
+    pub has_client: bool,
+    pub real_time: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -66,6 +119,39 @@ impl<G: Game> AnyGame for Arc<Kit<G>> {
         settings::list::<G>()
     }
 
+    fn flags(&self) -> Vec<FlagListing> {
+        let listing = |&Flag { long, short, value_name, help, ref effect }: &Flag<G>| FlagListing {
+            long,
+            short,
+            value_name,
+            help,
+            names_a_file: matches!(effect, FlagEffect::Reads { .. }),
+        };
+        self.flags.iter().map(listing).collect()
+    }
+
+    fn wire(&self) -> Option<WireListing> {
+        self.wire.as_ref().map(|wire| WireListing {
+            framing: wire.framing,
+            port: wire.port,
+            has_client: wire.client.is_some(),
+            real_time: wire.tick.is_some(),
+        })
+    }
+
+    fn log_formats(&self) -> &'static [LogFormat] {
+        self.log_formats
+    }
+
+    fn language(&self) -> Option<&'static str> {
+        self.language.as_ref().map(|language| language.extension)
+    }
+
+    fn load(&self, path: &Path) -> Result<Source, String> {
+        let language = self.language.as_ref().ok_or("the game has no language of its own")?;
+        Ok(Source::Program(Arc::new((language.load)(path)?)))
+    }
+
     fn schemas(&self) -> Value {
         json!({
             "config": schema_for!(G::Config),
@@ -83,6 +169,10 @@ impl<G: Game> AnyGame for Arc<Kit<G>> {
     fn verify(&self, replay: &Replay) -> Result<(), VerifyError> {
         replay::verify::<G>(replay)
     }
+
+    fn visit(&self, visit: Visit) -> Result<Visited, VisitError> {
+        visit::visit(self, visit)
+    }
 }
 
 struct Configured<G: Game> {
@@ -95,7 +185,34 @@ impl<G: Game> Arena for Configured<G> {
         crate::play(&self.kit, &self.config, entrants, seed, options)
     }
 
+    fn host(
+        &self,
+        entrants: &[&Entrant],
+        seed: Seed,
+        options: Options,
+        lockstep: bool,
+        audience: &mut dyn Audience,
+    ) -> Result<Played, PlayError> {
+        live::host(&self.kit, &self.config, entrants, (seed, options), lockstep, audience)
+    }
+
+    fn check(&self, bots: usize, team_size: usize, seed: Seed) -> Result<(), SetupError> {
+        G::new(&self.config, &seating::<G>(bots, team_size)?, seed).map(drop)
+    }
+
+    fn guest(&self) -> Option<Guest> {
+        self.kit.wire.as_ref().map(|wire| Guest::new((wire.greeter)(&self.config)))
+    }
+
     fn map(&self, seed: Seed) -> Result<String, SetupError> {
         (self.kit.maps.write)(&self.config, seed)
+    }
+
+    fn map_companions(&self, seed: Seed) -> Result<Vec<MapFile>, SetupError> {
+        let companion = |flag: &Flag<G>| {
+            let FlagEffect::Reads { extension, write, .. } = flag.effect else { return None };
+            Some(write(&self.config, seed).map(|text| MapFile { flag: flag.long, extension, text }))
+        };
+        self.kit.flags.iter().filter_map(companion).collect()
     }
 }

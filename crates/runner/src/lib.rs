@@ -4,20 +4,31 @@
 
 mod arena;
 mod batch;
+mod entrant;
+mod guest;
 mod link;
+mod linked;
+mod live;
+mod options;
 mod play;
 mod player;
 mod referee;
 pub mod replay;
 mod result;
 mod settings;
+mod visit;
 
-pub use arena::{AnyGame, Arena, HouseListing, erase};
+pub use arena::{AnyGame, Arena, FlagListing, HouseListing, MapFile, WireListing, erase};
 pub use batch::Batch;
-pub use link::{Connector, Deadlines, Hear, Link, LinkError, Stage, Traits};
-pub use play::{Entrant, Options, PlayError, Played, Source, Timeout, play};
+pub use entrant::{Entrant, Source};
+pub use guest::Guest;
+pub use link::{Connector, Deadlines, Hear, Link, LinkError, Speaks, Stage, Terms, Traits};
+pub use live::{Audience, Moves, Shadow};
+pub use options::{Options, Timeout};
+pub use play::{PlayError, Played, play};
 pub use result::{BotResult, Ending, FaultCounts, FirstCorrection, FirstFault, MatchResult};
 pub use settings::{MapChoice, Setting, Settings, TextFile, did_you_mean};
+pub use visit::{Channel, Visit, VisitError, Visited};
 
 /// 128 bits from the operating system, for a seed that nobody chose or an id that must not recur.
 pub fn random_bits() -> u128 {

@@ -1,81 +1,15 @@
 //! The match loop.
 
 use std::io;
-use std::sync::Arc;
-use std::time::Duration;
 
-use botyard_core::protocol::JsonProtocol;
 use botyard_core::{
-    Correction, Fault, Game, Input, Kit, Limits, Notebook, Params, Placing, Seat, Seed, SetupError, Start,
+    Correction, End, Fault, Game, Input, Kit, Notebook, Placing, Seat, SeatSet, Seed, SetupError, Start,
 };
 
 use crate::player::Player;
 use crate::referee::{Referee, seating};
 use crate::replay::{Recorder, Replay};
-use crate::{Connector, Deadlines, MatchResult, Traits, random_bits};
-
-/// A bot that can be seated in any number of matches.
-#[derive(Clone)]
-pub struct Entrant {
-    pub name: String,
-    pub source: Source,
-    pub params: Params,
-}
-
-#[derive(Clone)]
-pub enum Source {
-    /// An index into the kit's house bots.
-    House(usize),
-    Linked(Arc<dyn Connector>),
-}
-
-impl Entrant {
-    pub fn new(name: impl Into<String>, source: Source) -> Self {
-        Self { name: name.into(), source, params: Params::new() }
-    }
-
-    pub fn traits(&self) -> Traits {
-        match &self.source {
-            Source::House(_) => Traits { repeatable: true, ..Traits::default() },
-            Source::Linked(connector) => connector.traits(),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    pub team_size: usize,
-    pub timeout: Timeout,
-    /// Makes a replay, with the bots' logs and drawings.
-    pub record: bool,
-    /// Stops after the first step that has a fault or a correction.
-    pub strict: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { team_size: 1, timeout: Timeout::default(), record: false, strict: false }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub enum Timeout {
-    #[default]
-    OfGame,
-    PerTurn(Duration),
-    Never,
-}
-
-impl Timeout {
-    fn deadlines(self, limits: Limits) -> Deadlines {
-        let turn = match self {
-            Self::OfGame => Duration::from_millis(limits.turn_ms),
-            Self::PerTurn(turn) => turn,
-            Self::Never => return Deadlines::default(),
-        };
-        Deadlines { startup: Some(turn.max(Duration::from_millis(limits.startup_ms))), turn: Some(turn) }
-    }
-}
+use crate::{Entrant, MatchResult, Options};
 
 pub struct Played {
     pub result: MatchResult,
@@ -109,7 +43,13 @@ pub fn play<G: Game>(
 pub(crate) struct Match<G: Game> {
     pub referee: Referee<G>,
     pub places: Vec<Place<G>>,
-    inputs: Vec<Input<G::Action>>,
+    /// The latest step's, until the next begins.
+    pub inputs: Vec<Input<G::Action>>,
+    /// The seats that do not get waited for, because play is in real time.
+    pub unawaited: SeatSet,
+    /// The seats whose bot is behind a link that is still open.
+    linked: SeatSet,
+    asked: SeatSet,
     slips: Vec<Correction>,
     recorder: Option<Recorder>,
     strict: bool,
@@ -141,23 +81,26 @@ impl<G: Game> Match<G> {
         // Every bot is launched before any is waited for, so that they start up side by side.
         let (mut places, mut starts) = (Vec::new(), Vec::new());
         for (seat, &team) in referee.teams.iter().enumerate() {
-            let Entrant { name, source, params } = entrants[team];
+            let Entrant { name, params, .. } = entrants[team];
             let brief = referee.game.brief(seat);
             let start = Start { seat, seed: seed.for_seat(seat), brief, params: params.clone() };
-            let player = match source {
-                _ if driven == Some(seat) => Player::Driven(None),
-                Source::House(index) => Player::Typed((kit.house[*index].new)(&start)),
-                Source::Linked(connector) => {
-                    connect(kit, &**connector, options.timeout).map_err(blame(name))?
-                }
+            let player = if driven == Some(seat) {
+                Player::Driven(None)
+            } else {
+                Player::new(kit, config, entrants[team], &start, options.timeout).map_err(blame(name))?
             };
-            let notebook = Notebook::new(options.record);
+            let notebook = Notebook::new(options.keep());
             places.push(Place { player, name: name.clone(), obs: G::Obs::default(), notebook });
             starts.push(start);
         }
 
         let mut live = Self {
             inputs: vec![Input::Idle; places.len()],
+            unawaited: SeatSet::NONE,
+            linked: (0..places.len())
+                .filter(|&seat| matches!(places[seat].player, Player::Linked(_)))
+                .collect(),
+            asked: SeatSet::NONE,
             slips: Vec::new(),
             recorder: options.record.then(|| Recorder::new::<G>(config)),
             strict: options.strict,
@@ -167,8 +110,7 @@ impl<G: Game> Match<G> {
         };
         starts.iter().try_for_each(|start| live.open(start))?;
         if let Some(recorder) = &mut live.recorder {
-            recorder.begin(&live.referee.game);
-            live.referee.film();
+            recorder.begin(&mut live.referee);
         }
         Ok(live)
     }
@@ -200,36 +142,88 @@ impl<G: Game> Match<G> {
 
     #[inline]
     pub fn step(&mut self) -> Result<(), PlayError> {
+        self.ask()?;
+        self.apply();
+        Ok(())
+    }
+
+    /// Puts the step's question to every seat, and takes the answers of those that are waited for.
+    #[inline]
+    pub fn ask(&mut self) -> Result<(), PlayError> {
         let (asked, step) = (self.referee.game.to_act(), self.referee.step);
-        for seat in asked.iter() {
-            let Place { player, name, obs, notebook } = &mut self.places[seat];
+        self.asked.without(asked).iter().for_each(|seat| self.inputs[seat] = Input::Idle);
+        self.asked = asked;
+        for seat in asked.within(self.linked).iter() {
+            let Place { player, obs, notebook, .. } = &mut self.places[seat];
             self.referee.game.observe(seat, obs);
             notebook.turn_to(step);
-            let answer = player.act(step, obs, notebook).map_err(blame(name))?;
-            let work = notebook.take_work();
-            self.slips.extend(notebook.take_slips().into_iter().map(|cause| Correction { seat, cause }));
-            self.inputs[seat] = match answer {
-                Ok(action) => Input::Act { action, work },
-                Err(fault) => {
-                    note_fault(&mut self.referee, seat, &fault, notebook);
-                    Input::Failed(fault.kind)
-                }
-            };
+            player.pose(step, obs, self.unawaited.contains(seat));
         }
+        asked.without(self.unawaited).iter().try_for_each(|seat| self.take_answer(seat))
+    }
+
+    pub fn take_unawaited_answers(&mut self) -> Result<(), PlayError> {
+        self.asked.within(self.unawaited).iter().try_for_each(|seat| self.take_answer(seat))
+    }
+
+    #[inline(always)]
+    fn take_answer(&mut self, seat: Seat) -> Result<(), PlayError> {
+        let (Place { player, name, obs, notebook }, step) = (&mut self.places[seat], self.referee.step);
+        if !self.linked.contains(seat) {
+            self.referee.game.observe(seat, obs);
+            notebook.turn_to(step);
+        }
+        let answer = player.act(step, obs, notebook).map_err(blame(name))?;
+        let work = notebook.take_work();
+        if notebook.has_slips() {
+            self.slips.extend(notebook.take_slips().into_iter().map(|cause| Correction { seat, cause }));
+        }
+        self.inputs[seat] = match answer {
+            Ok(action) => Input::Act { action, work },
+            Err(fault) => {
+                note_fault(&mut self.referee, seat, &fault, notebook);
+                Input::Failed(fault.kind)
+            }
+        };
+        Ok(())
+    }
+
+    /// The corrections that were made to the answers before the rules see them.
+    pub fn slips(&self) -> &[Correction] {
+        &self.slips
+    }
+
+    #[inline]
+    pub fn apply(&mut self) {
+        let step = self.referee.step;
         self.referee.apply(&self.inputs, &mut self.slips);
         if let Some(recorder) = &mut self.recorder {
             recorder.step(step, &self.inputs, &mut self.referee);
         }
-        asked.iter().for_each(|seat| self.inputs[seat] = Input::Idle);
-        Ok(())
+        if !self.linked.is_empty() {
+            self.dismiss_those_who_are_out();
+        }
+    }
+
+    fn dismiss_those_who_are_out(&mut self) {
+        let game = &self.referee.game;
+        for seat in self.linked.iter().filter(|&seat| game.is_out(seat) && game.outcome().is_none()) {
+            let Place { player, obs, notebook, .. } = &mut self.places[seat];
+            game.observe(seat, obs);
+            player.dismiss(obs, notebook);
+            self.linked = self.linked.without(SeatSet::only(seat));
+        }
     }
 
     pub fn finish(mut self) -> Played {
         let result = self.referee.result(self.repeatable, self.is_stopped());
-        for (place, &team) in self.places.iter_mut().zip(&self.referee.teams) {
-            let bot = &result.bots[team];
+        for (seat, Place { player, obs, notebook, .. }) in self.places.iter_mut().enumerate() {
+            let Player::Linked(linked) = player else { continue };
+            self.referee.game.observe(seat, obs);
+            let bot = &result.bots[self.referee.teams[seat]];
+            let tied = result.bots.iter().filter(|other| other.rank == bot.rank).count() > 1;
             let placing = bot.rank.zip(bot.score).map(|(rank, score)| Placing { rank, score });
-            place.player.finish(placing, &mut place.notebook);
+            linked.finish(placing.map(|placing| End { placing, tied, obs }), notebook);
         }
         let replay = self.recorder.map(|recorder| {
             let notes = self.places.into_iter().map(|place| place.notebook.into_pages());
@@ -239,21 +233,11 @@ impl<G: Game> Match<G> {
     }
 }
 
-fn connect<G: Game>(kit: &Kit<G>, connector: &dyn Connector, timeout: Timeout) -> io::Result<Player<G>> {
-    let limits = G::INFO.limits;
-    let link = connector.connect(timeout.deadlines(limits), limits.reply_bytes)?;
-    let dialect = match kit.http {
-        Some(new_dialect) if connector.traits().http => new_dialect(random_bits()),
-        _ => Box::new(JsonProtocol::default()),
-    };
-    Ok(Player::linked(link, dialect))
-}
-
 fn note_fault<G: Game>(referee: &mut Referee<G>, seat: Seat, fault: &Fault, notebook: &mut Notebook) {
     referee.count_fault(seat, fault.kind, Some(&fault.detail));
     notebook.fault(fault);
 }
 
-fn blame(bot: &str) -> impl FnOnce(io::Error) -> PlayError {
+pub(crate) fn blame(bot: &str) -> impl FnOnce(io::Error) -> PlayError {
     move |cause| PlayError::Host { bot: bot.into(), cause }
 }

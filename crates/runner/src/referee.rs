@@ -1,8 +1,9 @@
-use botyard_core::{Correction, Digest, FaultKind, Film, Game, Input, Report, Seat, Seed, SetupError, Team};
+use botyard_core::{Correction, Digest, FaultKind, Game, Input, Report, Seat, Seed, SetupError, Team};
 
 use crate::{BotResult, Ending, FirstCorrection, FirstFault, MatchResult};
 
 /// Feeds inputs to a game and keeps the score sheet. Live play and verification both go through it.
+#[derive(Clone)]
 pub(crate) struct Referee<G: Game> {
     pub game: G,
     pub teams: Vec<Team>,
@@ -40,10 +41,6 @@ impl<G: Game> Referee<G> {
         Ok(referee)
     }
 
-    pub fn film(&mut self) {
-        self.report.film = Some(Film::default());
-    }
-
     pub fn equip(&mut self, seat: Seat, setup: Option<&G::Setup>, slips: Vec<String>) {
         self.report.corrections.clear();
         slips.into_iter().for_each(|slip| self.report.correct(seat, slip));
@@ -69,7 +66,9 @@ impl<G: Game> Referee<G> {
     #[inline]
     pub fn apply(&mut self, inputs: &[Input<G::Action>], slips: &mut Vec<Correction>) {
         self.report.corrections.clear();
-        slips.drain(..).for_each(|slip| self.report.correct(slip.seat, slip.cause));
+        if !slips.is_empty() {
+            slips.drain(..).for_each(|slip| self.report.correct(slip.seat, slip.cause));
+        }
         for (input, &team) in inputs.iter().zip(&self.teams) {
             self.bots[team].commands += u64::from(matches!(input, Input::Act { .. }));
         }

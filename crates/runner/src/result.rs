@@ -91,6 +91,14 @@ impl FaultCounts {
 }
 
 impl MatchResult {
+    /// As anyone may see it.
+    pub fn without_details(mut self) -> Self {
+        for first in self.bots.iter_mut().filter_map(|bot| bot.first_fault.as_mut()) {
+            first.detail = None;
+        }
+        self
+    }
+
     /// The team that alone has rank 1.
     pub fn winner(&self) -> Option<usize> {
         let mut firsts = self.bots.iter().enumerate().filter(|(_, bot)| bot.rank == Some(1));

@@ -1,11 +1,11 @@
 //! Turns what a user wrote into a game's config. The config's schema is the only home of keys and bounds.
 
-use botyard_core::{Game, Kit, SetupError, text};
+use botyard_core::{Flag, FlagEffect, Game, Kit, SetupError, text};
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 use serde_json::Value;
 
-/// Later sources win: defaults, the file, assignments, the map.
+/// Later sources win: defaults, the file, assignments, the map, flags.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// TOML.
@@ -13,6 +13,8 @@ pub struct Settings {
     /// Each is `KEY=VALUE`.
     pub assignments: Vec<String>,
     pub map: Option<MapChoice>,
+    /// The game's own flags, by their long names. A value that is not a file is named after its flag.
+    pub flags: Vec<(&'static str, TextFile)>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,13 @@ impl Settings {
             let source = format!("--set {}", text::shorten(assignment, 80));
             draft.assign::<G>(assignment).map_err(within(&source))?;
         }
+        let given = |flag: &Flag<G>| self.flags.iter().find(|(long, _)| *long == flag.long);
+        let flags = || kit.flags.iter().filter_map(|flag| Some((&flag.effect, &given(flag)?.1)));
+        for (effect, TextFile { name, text }) in flags() {
+            if let FlagEffect::Sets(key) = effect {
+                draft.assign::<G>(&format!("{key}={text}")).map_err(within(name))?;
+            }
+        }
         let mut config = draft.typed::<G>().map_err(SetupError)?;
         match &self.map {
             Some(MapChoice::Named(name)) => (kit.maps.choose)(&mut config, name),
@@ -55,6 +64,11 @@ impl Settings {
                 (kit.maps.read)(&mut config, text).map_err(|error| within(name)(error.0))?;
             }
             None => {}
+        }
+        for (effect, TextFile { name, text }) in flags() {
+            if let FlagEffect::Parses(read) | FlagEffect::Reads { read, .. } = effect {
+                read(&mut config, text).map_err(|error| within(name)(error.0))?;
+            }
         }
         Ok(config)
     }

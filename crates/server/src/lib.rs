@@ -1,14 +1,15 @@
-//! Serves the viewer. Async stays in this crate, and matches run on plain threads.
+//! Serves the viewer, and hosts matches for bots that dial in. Async stays in this crate, and matches run on plain threads.
 
 mod demo;
+pub mod host;
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::Request;
-use axum::http::{StatusCode, header, uri::Authority};
+use axum::http::StatusCode;
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
@@ -45,29 +46,34 @@ impl Viewer {
 
     /// Runs until the process is stopped.
     pub fn serve(self, show: Show) -> io::Result<()> {
-        let mut routes = match show {
+        let routes = match show {
             Show::Demo(demo) => demo.routes(),
             Show::Replay(replay) => {
                 let page = Html(Bytes::from(botyard_web::page(&replay.for_viewer(), None)));
                 Router::new().route("/", get(page))
             }
         };
-        if self.address.ip().is_loopback() {
-            routes = routes.layer(middleware::from_fn(refuse_foreign_names));
-        }
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime
+        let routes = self.guard(routes);
+        runtime()?
             .block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, routes).await })
+    }
+
+    fn guard(&self, routes: Router) -> Router {
+        if self.address.ip().is_loopback() {
+            routes.layer(middleware::from_fn(refuse_foreign_names))
+        } else {
+            routes
+        }
     }
 }
 
-/// A web site can point its own name at 127.0.0.1, and would then be allowed to read a replay's logs.
+fn runtime() -> io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}
+
+/// Otherwise a web site could read a replay's logs.
 async fn refuse_foreign_names(request: Request, next: Next) -> Response {
-    let authority =
-        request.headers().get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    let is_local =
-        |host: &str| host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
-    if authority.is_some_and(|authority| is_local(authority.host())) {
+    if botyard_links::is_local_name(request.headers()) {
         next.run(request).await
     } else {
         (StatusCode::FORBIDDEN, "This viewer answers only as localhost. Use --listen to share it.\n")

@@ -35,6 +35,15 @@ struct Data<'a, R> {
 pub fn page(replay: &impl Serialize, menu: Option<&Menu>) -> String {
     let json = serde_json::to_string(&Data { replay, menu })
         .unwrap_or_else(|error| serde_json::json!({ "error": error.to_string() }).to_string());
+    with_data(&json)
+}
+
+/// The viewer for a host, which follows the feed at `/monitor`.
+pub fn live_page() -> String {
+    with_data(r#"{"live":true}"#)
+}
+
+fn with_data(json: &str) -> String {
     let (before, after) = TEMPLATE.split_once(DATA_MARK).expect("the template has a place for the data");
     // Only a `<` can end a script element or change how it is parsed, and in JSON one can only be in a string.
     [before, &json.replace('<', "\\u003c"), after].concat()

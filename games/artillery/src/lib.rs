@@ -32,11 +32,7 @@ pub use crate::view::{Brief, Obs};
 pub use crate::weapons::{Weapon, WeaponName};
 
 pub fn kit() -> Kit<Artillery> {
-    Kit {
-        rules: include_str!("../RULES.md"),
-        house: bots::house(),
-        starters: &[Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") }],
-        maps: maps::MAPS,
-        http: Some(wire::OnePostATurn::boxed),
-    }
+    let starters = &[Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") }];
+    let basics = Kit::new(include_str!("../RULES.md"), bots::house(), starters, maps::MAPS);
+    Kit { http: Some(wire::OnePostATurn::boxed), ..basics }
 }

@@ -52,7 +52,7 @@ impl Game for Artillery {
         teams: 2..=2,
         team_size: 1..=1,
         step_seconds: 0.25,
-        limits: Limits { startup_ms: 10_000, turn_ms: 5_000, reply_bytes: 65_536 },
+        limits: Limits { turn_ms: 5_000, turn_work: 1_000_000_000, ..Limits::USUAL },
     };
 
     type Config = Config;

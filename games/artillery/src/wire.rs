@@ -1,6 +1,6 @@
 //! The HTTP wire: the observation is the request's body, and the action is the response's.
 
-use botyard_core::{Dialect, Heard, Notebook, Outbox, Placing, Start, StepFault, Turn, protocol};
+use botyard_core::{Dialect, End, Heard, Notebook, Outbox, Start, StepFault, Turn, protocol};
 use serde::Serialize;
 
 use crate::{Artillery, Obs};
@@ -26,8 +26,8 @@ impl OnePostATurn {
 }
 
 impl Dialect<Artillery> for OnePostATurn {
-    fn start(&mut self, _: &Start<Artillery>, _: &mut Outbox) -> bool {
-        false
+    fn start(&mut self, _: &Start<Artillery>, _: &mut Outbox) -> Heard<Artillery> {
+        Heard::Ready(None)
     }
 
     fn turn(&mut self, turn: &Turn<Artillery>, outbox: &mut Outbox) {
@@ -35,9 +35,9 @@ impl Dialect<Artillery> for OnePostATurn {
         outbox.push_json(&Request { obs, last_fault: turn.last_fault });
     }
 
-    fn hear(&mut self, message: &[u8], notebook: &mut Notebook) -> Heard<Artillery> {
+    fn hear(&mut self, message: &[u8], notebook: &mut Notebook, _: &mut Outbox) -> Heard<Artillery> {
         protocol::hear_bare_action(message, notebook)
     }
 
-    fn end(&mut self, _: Placing, _: &mut Outbox) {}
+    fn end(&mut self, _: &End<Artillery>, _: &mut Outbox) {}
 }

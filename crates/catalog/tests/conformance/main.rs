@@ -1,4 +1,5 @@
 //! What holds for every game. Each check walks the catalogue, so a new game is tested with no new code.
+//! `GAME=artillery cargo test …` checks one game alone.
 
 mod determinism;
 mod hostility;
@@ -15,6 +16,9 @@ macro_rules! for_every_game {
             struct Check;
             impl botyard_catalog::Visitor for Check {
                 fn game<G: botyard_core::Encode>(&mut self, $kit: botyard_core::Kit<G>) {
+                    if std::env::var("GAME").is_ok_and(|only| only != G::INFO.id) {
+                        return;
+                    }
                     println!("checking {}", G::INFO.id);
                     $body
                 }

@@ -2,9 +2,9 @@ use std::io;
 use std::sync::Arc;
 
 use botyard_core::protocol::JsonClient;
-use botyard_core::{Game, Kit, NewBot, Notebook, Outbox, Seed};
+use botyard_core::{Bot, Client, Game, Kit, NewBot, Notebook, Outbox, Seed, Told};
 use botyard_runner::{
-    Connector, Deadlines, Entrant, Hear, Link, LinkError, Options, Played, Source, Stage, Traits,
+    Connector, Entrant, Hear, Link, LinkError, Options, Played, Source, Stage, Terms, Traits,
 };
 use serde_json::Value;
 
@@ -52,8 +52,13 @@ struct OverJson<G: Game> {
 }
 
 impl<G: Game> Connector for OverJson<G> {
-    fn connect(&self, _: Deadlines, _: usize) -> io::Result<Box<dyn Link>> {
-        Ok(Box::new(JsonLink { client: JsonClient::new(self.new_bot), meddle: self.meddle.clone() }))
+    fn connect(&self, _: &Terms) -> io::Result<Box<dyn Link>> {
+        Ok(Box::new(JsonLink {
+            client: Box::new(JsonClient::default()),
+            new_bot: self.new_bot,
+            bot: None,
+            meddle: self.meddle.clone(),
+        }))
     }
 
     fn traits(&self) -> Traits {
@@ -62,14 +67,27 @@ impl<G: Game> Connector for OverJson<G> {
 }
 
 struct JsonLink<G: Game> {
-    client: JsonClient<G>,
+    client: Box<dyn Client<G>>,
+    new_bot: NewBot<G>,
+    bot: Option<Box<dyn Bot<G>>>,
     meddle: Arc<Meddle>,
 }
 
 impl<G: Game> JsonLink<G> {
     fn reply(&mut self, outbox: &Outbox, notebook: &mut Notebook) -> Option<Value> {
         let request = outbox.messages().next()?;
-        (self.meddle)(str::from_utf8(request).unwrap(), self.client.answer(request, notebook).unwrap())
+        let (mut obs, mut replies) = (G::Obs::default(), Outbox::default());
+        match self.client.hear(request, &mut obs).unwrap() {
+            Told::Start(start) => {
+                self.client.ready(self.bot.insert((self.new_bot)(&start)).setup().as_ref(), &mut replies);
+            }
+            Told::Turn { .. } => {
+                self.client.act(Some(&self.bot.as_mut().unwrap().act(&obs, notebook)), &mut replies);
+            }
+            Told::End(_) | Told::Nothing => {}
+        }
+        let reply = replies.messages().next().map(|reply| serde_json::from_slice(reply).unwrap());
+        (self.meddle)(str::from_utf8(request).unwrap(), reply)
     }
 }
 

@@ -1,13 +1,15 @@
 //! `games`, `rules` and `map`.
 
-use anyhow::Result;
-use botyard_runner::{AnyGame, Setting};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use botyard_runner::{AnyGame, MapFile, Setting};
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::Verdict;
 use crate::options::SettingsFlags;
-use crate::output::{Output, table};
+use crate::output::{Output, table, tell};
+use crate::{Verdict, files};
 
 const BOT_GUIDE: &str = include_str!("../../../../docs/bots.md");
 
@@ -86,6 +88,9 @@ pub struct Map {
     game: String,
     /// One of the maps that `botyard games` lists
     name: String,
+    /// Write STEM.map, and beside it the other files that go with the map
+    #[arg(long, value_name = "STEM")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     settings: SettingsFlags,
 }
@@ -93,8 +98,28 @@ pub struct Map {
 impl Map {
     pub fn run(self, output: Output) -> Result<Verdict> {
         let (game, seed) = (botyard_catalog::game(&self.game)?, self.settings.seed());
-        let text = self.settings.arena(game, Some(&self.name))?.map(seed)?;
-        output.print(&json!({ "game": self.game, "seed": seed, "map": text }), || text)?;
+        let arena = self.settings.arena(game, Some(&self.name))?;
+        let (text, companions) = (arena.map(seed)?, arena.map_companions(seed)?);
+        let mut value = json!({ "game": self.game, "seed": seed, "map": text });
+        companions.iter().for_each(|file| value[file.flag] = file.text.as_str().into());
+        let Some(stem) = self.out else {
+            output.print(&value, || text)?;
+            for file in companions.iter().filter(|_| !output.json) {
+                tell(&format!("note: --out STEM writes the file for --{} too", file.flag));
+            }
+            return Ok(Verdict::Done);
+        };
+        let stem =
+            if stem.extension().is_some_and(|end| end == "map") { stem.with_extension("") } else { stem };
+        let written =
+            Vec::from_iter([MapFile { flag: "map", extension: "map", text }].into_iter().chain(companions));
+        let path_of = |file: &MapFile| stem.with_added_extension(file.extension);
+        if let Some(taken) = written.iter().map(path_of).find(|path| path.exists()) {
+            bail!("{} exists already", taken.display());
+        }
+        written.iter().try_for_each(|file| files::write_bytes(&path_of(file), file.text.as_bytes()))?;
+        let flags = written.iter().map(|file| format!(" --{} {}", file.flag, path_of(file).display()));
+        output.print(&value, || format!("Play it with{}\n", String::from_iter(flags)))?;
         Ok(Verdict::Done)
     }
 }

@@ -1,4 +1,4 @@
-"""A web bot whose path chooses how it misbehaves. It appends each request to `requests`, and prints its port."""
+"""A web bot whose path chooses how it misbehaves. It logs requests to `requests`, and prints its port."""
 
 import json
 import ssl

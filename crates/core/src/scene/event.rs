@@ -21,6 +21,31 @@ pub enum Event {
         y: Num,
         radius: Num,
     },
+    /// An instant ray.
+    Beam {
+        from: Point,
+        to: Point,
+        width: Num,
+    },
+    Radio {
+        channel: u8,
+        heard_by: Vec<Seat>,
+    },
+    /// `target` is shoved toward `direction`, whether or not it moves.
+    Push {
+        target: Seat,
+        direction: Num,
+    },
+    /// Packages of this total weight change hands at its seat's sprite.
+    Cargo {
+        handling: Handling,
+        count: u32,
+        weight: u64,
+    },
+    /// A word or number that floats over its seat's sprite, such as a bid.
+    Call {
+        text: String,
+    },
     /// `absorbed` means that a shield took it.
     Hit {
         target: Seat,
@@ -56,4 +81,14 @@ pub enum BlastStyle {
     Dirt,
     /// A harmless puff.
     Dust,
+    Splash,
+    Sparks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Handling {
+    Picked,
+    Dropped,
+    Delivered,
 }

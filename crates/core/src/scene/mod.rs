@@ -9,8 +9,8 @@ mod sketch;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::event::{BlastStyle, Event, Projectile};
-pub use self::shape::{GaugeStyle, Shape, Sprite, View};
+pub use self::event::{BlastStyle, Event, Handling, Projectile};
+pub use self::shape::{Badge, GaugeStyle, Pile, SectorStyle, Shape, Sprite, View};
 pub use self::sketch::{Color, Sketch};
 use crate::math::Vec2;
 use crate::{Game, Seat, SeatSet};
@@ -32,8 +32,12 @@ pub struct Item {
 
 impl Scene {
     pub fn of(game: &impl Game) -> Self {
+        Self::drawn_by(|scene| game.draw(scene))
+    }
+
+    pub fn drawn_by(draw: impl FnOnce(&mut Self)) -> Self {
         let mut scene = Self::default();
-        game.draw(&mut scene);
+        draw(&mut scene);
         scene.items.sort_by_key(|item| item.id);
         scene
     }

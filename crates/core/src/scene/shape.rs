@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::{Num, Sketch};
@@ -10,6 +12,10 @@ pub enum Shape {
     Stage { width: Num, height: Num, view: View },
     /// Ground seen from the side. `heights[i]` is the height at x = i, and it runs straight in between.
     Terrain { heights: Vec<Num> },
+    /// Squares of side `cell` seen from above, whose south-west corner is (`x`, `y`). Rows run north first:
+    /// `.` is bare ground, `#` a wall, `~` water, `O` a hole, `@` a base, and `1` to `9` an obstacle with that
+    /// many ninths of its strength left. Keep the `Arc` between scenes, and comparing them costs nothing.
+    Tiles { x: Num, y: Num, cell: Num, rows: Arc<Vec<String>> },
     Sprite {
         sprite: Sprite,
         x: Num,
@@ -25,6 +31,16 @@ pub enum Shape {
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         wrecked: bool,
     },
+    /// A state that shows on its seat's sprite.
+    Badge { badge: Badge },
+    /// A wedge whose point is at its seat's sprite. `width` is the whole angle, about `direction`.
+    Sector { style: SectorStyle, direction: Num, width: Num, radius: Num },
+    /// A shot in flight, seen from above.
+    Shell { x: Num, y: Num, heading: Num },
+    /// Packages that lie on unit squares.
+    Piles { piles: Arc<Vec<Pile>> },
+    /// Where the packages that its seat carries must go.
+    Destinations { piles: Arc<Vec<Pile>> },
     /// An amount out of `max`, on its seat's panel. A seat's first bar also floats over its sprite.
     Gauge { label: &'static str, value: Num, max: Num, style: GaugeStyle },
     /// A labelled fact, on its seat's panel or, with no seat, in the headline.
@@ -47,6 +63,42 @@ pub enum View {
 pub enum Sprite {
     /// A tank seen from the side. Its position is the middle of the underside of its tracks.
     SideTank,
+    /// This and the rest are seen from above, and their position is their centre.
+    Tank,
+    LaserTank,
+    Rover,
+    Courier,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Badge {
+    Thinking,
+    Boosting,
+    Cloaked,
+    /// It carries something.
+    Laden,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SectorStyle {
+    /// Obstacles cast shadows in it.
+    Vision,
+    Radar,
+    /// A scan that found nothing. Its radius is its reach.
+    Scan,
+    /// A scan that found something at its radius.
+    Contact,
+}
+
+/// Packages on the unit square whose south-west corner is (`x`, `y`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Pile {
+    pub x: u32,
+    pub y: u32,
+    pub count: u32,
+    pub weight: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -1,7 +1,6 @@
 //! A bot that is a process, speaking lines on its standard streams.
 
-mod clock;
-mod lines;
+mod bill;
 mod pipes;
 
 use std::ffi::OsString;
@@ -11,15 +10,12 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use botyard_core::{Fault, FaultKind, Notebook, Outbox, text};
-use botyard_runner::{Connector, Deadlines, Hear, Link, LinkError, Stage, Traits};
+use botyard_runner::{Connector, Hear, Link, LinkError, Stage, Terms, Traits};
 
-use self::clock::Clock;
+use self::bill::Bill;
 use self::pipes::Pipes;
+use crate::clock::{Clock, DEADLINES_OF_GRACE, EXIT_GRACE};
 
-/// After the first missed deadline, the further ones that a silent bot is given.
-const DEADLINES_OF_GRACE: u32 = 3;
-/// How long a bot has to exit by itself, and so to save what it learned.
-const EXIT_GRACE: Duration = Duration::from_secs(1);
 const MAX_UNREAD_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
@@ -50,26 +46,32 @@ impl Process {
         }
     }
 
-    pub fn in_folder(self, folder: PathBuf) -> Self {
-        Self { folder: Some(folder), ..self }
+    pub fn in_folder(self, folder: Option<PathBuf>) -> Self {
+        Self { folder, ..self }
+    }
+
+    pub(crate) fn command(&self, argument: impl Fn(&OsString) -> OsString) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(self.arguments.iter().map(argument)).envs(self.environment.iter().copied());
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command
     }
 }
 
 impl Connector for Process {
-    fn connect(&self, deadlines: Deadlines, reply_bytes: usize) -> io::Result<Box<dyn Link>> {
-        let mut command = Command::new(&self.program);
-        command.args(&self.arguments).envs(self.environment.iter().copied());
-        if let Some(folder) = &self.folder {
-            command.current_dir(folder);
-        }
-        let pipes = Pipes::spawn(&mut command, reply_bytes).map_err(|error| match error.kind() {
-            // The program was there when the bot was named, so it is the interpreter that is missing.
-            io::ErrorKind::NotFound => io::Error::other(format!(
-                "{error}; check its `#!` line, which must not end in a carriage return"
-            )),
-            _ => error,
-        })?;
-        Ok(Box::new(ProcessLink { pipes, deadlines, reply_bytes, owed: 0, gone: None }))
+    fn connect(&self, terms: &Terms) -> io::Result<Box<dyn Link>> {
+        let mut command = self.command(Clone::clone);
+        let pipes =
+            Pipes::spawn(&mut command, terms.limits.reply_bytes).map_err(|error| match error.kind() {
+                // The program was there when the bot was named, so it is the interpreter that is missing.
+                io::ErrorKind::NotFound => io::Error::other(format!(
+                    "{error}; check its `#!` line, which must not end in a carriage return"
+                )),
+                _ => error,
+            })?;
+        Ok(Box::new(ProcessLink { pipes, terms: *terms, bill: Bill::default(), owed: 0, gone: None }))
     }
 
     fn traits(&self) -> Traits {
@@ -79,8 +81,8 @@ impl Connector for Process {
 
 struct ProcessLink {
     pipes: Pipes,
-    deadlines: Deadlines,
-    reply_bytes: usize,
+    terms: Terms,
+    bill: Bill,
     /// Questions whose deadline passed, and whose answers may still come.
     owed: u32,
     /// What every turn gets once the bot is no longer waited for.
@@ -89,6 +91,33 @@ struct ProcessLink {
 
 impl Link for ProcessLink {
     fn ask(
+        &mut self,
+        stage: Stage,
+        outbox: &Outbox,
+        notebook: &mut Notebook,
+        hear: Hear,
+    ) -> Result<(), LinkError> {
+        let asked = Instant::now();
+        self.wait_for_answer(stage, outbox, notebook, hear)?;
+        if self.terms.limits.work_per_microsecond > 0 {
+            let time = self.bill.settle(asked.elapsed(), || self.pipes.tree.usage().cpu);
+            notebook.add_work(self.terms.work_for(time));
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, outbox: &Outbox, notebook: &mut Notebook) {
+        if self.gone.is_none() {
+            self.pipes.send(outbox);
+            // The match has its result, and only the end of the log is at stake.
+            let _ = self.wait_for_exit(notebook);
+        }
+        self.pipes.tree.end();
+    }
+}
+
+impl ProcessLink {
+    fn wait_for_answer(
         &mut self,
         stage: Stage,
         outbox: &Outbox,
@@ -105,8 +134,9 @@ impl Link for ProcessLink {
             return Err(fault.clone().into());
         }
         self.pipes.send(outbox);
-        let start_clock =
-            |link: &Self| link.deadlines.of(stage).map(|deadline| Clock::start(deadline, link.owed > 0));
+        let start_clock = |link: &Self| {
+            link.terms.deadlines.of(stage).map(|deadline| Clock::start(deadline, link.owed > 0))
+        };
         let mut clock = start_clock(self);
         let mut alive = true;
         loop {
@@ -136,24 +166,13 @@ impl Link for ProcessLink {
         }
     }
 
-    fn finish(&mut self, outbox: &Outbox, notebook: &mut Notebook) {
-        if self.gone.is_none() {
-            self.pipes.send(outbox);
-            // The match has its result, and only the end of the log is at stake.
-            let _ = self.wait_for_exit(notebook);
-        }
-        self.pipes.tree.end();
-    }
-}
-
-impl ProcessLink {
     /// True once a line is the answer.
     fn take_lines(&mut self, notebook: &mut Notebook, hear: Hear) -> Result<bool, Fault> {
         while let Some(line) = self.pipes.stdout.next() {
             if !line.bytes.starts_with(b"{") {
                 self.pipes.tail.log(line.bytes, notebook);
             } else if line.too_long {
-                return Err(Fault::too_large(self.reply_bytes, line.bytes));
+                return Err(Fault::too_large(self.terms.limits.reply_bytes, line.bytes));
             } else if hear(line.bytes, notebook) {
                 self.owed = 0;
                 return Ok(true);

@@ -1,14 +1,14 @@
-use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::process::{ChildStdin, Command, Stdio};
 use std::time::Duration;
 
-use botyard_core::{Notebook, Outbox, text};
+use botyard_core::{Notebook, Outbox};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::lines::Lines;
+use crate::lines::Lines;
 use crate::linux::Tree;
+use crate::tail::Tail;
 
 /// A running bot's three pipes, served from one thread without ever blocking on one of them.
 pub struct Pipes {
@@ -88,29 +88,5 @@ impl Pipes {
             // The bot has closed its input. Its output will tell whether it is still alive.
             _ => self.unsent.clear(),
         }
-    }
-}
-
-/// The last lines of a bot's log, which explain a fault even when the log is not kept.
-#[derive(Default)]
-pub struct Tail(VecDeque<String>);
-
-impl Tail {
-    const LINES: usize = 8;
-    const LINE_BYTES: usize = 200;
-
-    pub fn log(&mut self, line: &[u8], notebook: &mut Notebook) {
-        let line = String::from_utf8_lossy(&line[..line.len().min(Notebook::LOG_LINE_BYTES + 1)]);
-        notebook.log(&line);
-        if self.0.len() == Self::LINES {
-            self.0.pop_front();
-        }
-        self.0.push_back(text::shorten(line.trim_end(), Self::LINE_BYTES).into_owned());
-    }
-
-    /// `problem`, followed by the lines.
-    pub fn explain(&self, problem: &str) -> String {
-        let intro = if self.0.is_empty() { "" } else { "; its last output was:" };
-        self.0.iter().fold(format!("{problem}{intro}"), |text, line| text + "\n  " + line)
     }
 }

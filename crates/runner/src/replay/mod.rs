@@ -1,5 +1,6 @@
 //! Replays, which docs/replays.md specifies. Only [`verify`] needs a game's engine.
 
+mod camera;
 mod container;
 mod export;
 mod recorder;
@@ -10,11 +11,12 @@ use std::io::{self, Read};
 
 use botyard_core::{Page, Seat};
 
+pub(crate) use self::camera::Camera;
 pub use self::container::{FORMAT, MAGIC};
 use self::container::{Kind, Section};
 pub(crate) use self::recorder::Recorder;
 pub use self::records::{
-    BeatRecord, Block, Header, InputRecord, Mark, MarkKind, Opening, SeatRecord, StepRecord,
+    BeatRecord, Block, Header, InputRecord, Mark, MarkKind, Opaque, Opening, SeatRecord, StepRecord, opaque,
 };
 pub use self::verify::VerifyError;
 pub(crate) use self::verify::verify;

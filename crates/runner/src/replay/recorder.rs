@@ -1,15 +1,13 @@
 use std::collections::BTreeMap;
 
-use botyard_core::scene::{Event, Item, Scene};
-use botyard_core::{Beat, FaultKind, Game, Input, Page, Report, Seat, Team};
+use botyard_core::scene::Scene;
+use botyard_core::{FaultKind, Game, Input, Page, Report, Seat, Team};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::container::{Kind, Section};
 use super::records::{Opaque, opaque};
-use super::{
-    BeatRecord, Block, Header, InputRecord, Mark, MarkKind, Opening, Replay, SeatRecord, StepRecord,
-};
+use super::{Block, Camera, Header, Mark, MarkKind, Opening, Replay, SeatRecord};
 use crate::MatchResult;
 use crate::referee::Referee;
 
@@ -23,7 +21,8 @@ pub(crate) struct Recorder {
     config: Value,
     openings: Vec<Opening>,
     timeline: Timeline,
-    scene: Scene,
+    backdrop: Vec<Opaque>,
+    camera: Camera,
     open: OpenBlock,
     blocks: Vec<Section>,
 }
@@ -35,8 +34,8 @@ struct OpenBlock {
 }
 
 impl OpenBlock {
-    fn at(first_step: u32, scene: &Scene) -> Self {
-        Self { first_step, block: Block { keyframe: opaque(&scene.items), steps: Vec::new() }, bytes: 0 }
+    fn at(first_step: u32, camera: &Camera) -> Self {
+        Self { first_step, block: Block { keyframe: camera.keyframe(), steps: Vec::new() }, bytes: 0 }
     }
 
     fn is_full(&self) -> bool {
@@ -55,8 +54,9 @@ impl Recorder {
             config: serde_json::to_value(config).expect("a config is plain data"),
             openings: Vec::new(),
             timeline: Timeline::default(),
-            scene: Scene::default(),
-            open: OpenBlock::at(0, &Scene::default()),
+            backdrop: Vec::new(),
+            camera: Camera::default(),
+            open: OpenBlock::at(0, &Camera::default()),
             blocks: Vec::new(),
         }
     }
@@ -82,26 +82,21 @@ impl Recorder {
     }
 
     /// Takes the first picture, once every seat is equipped.
-    pub fn begin(&mut self, game: &impl Game) {
-        self.scene = Scene::of(game);
-        self.open = OpenBlock::at(0, &self.scene);
+    pub fn begin<G: Game>(&mut self, referee: &mut Referee<G>) {
+        let backdrop = Scene::drawn_by(|scene| referee.game.backdrop(scene));
+        self.backdrop = backdrop.items.iter().map(opaque).collect();
+        self.camera = Camera::on(referee);
+        self.open = OpenBlock::at(0, &self.camera);
     }
 
     pub fn step<G: Game>(&mut self, step: u32, inputs: &[Input<G::Action>], referee: &mut Referee<G>) {
         if self.open.is_full() {
             self.blocks.push(self.open.pack());
-            self.open = OpenBlock::at(step, &self.scene);
+            self.open = OpenBlock::at(step, &self.camera);
         }
-        let film = referee.report.film.as_mut().expect("a recorded match is filmed");
-        film.beat(G::INFO.step_seconds, &referee.game);
-        let beats = film.beats.drain(..).map(|beat| self.beat(step, beat)).collect();
-        let inputs =
-            inputs.iter().enumerate().filter_map(|(seat, input)| self.input(step, seat, input)).collect();
-        let corrections = referee.report.corrections.clone();
-        for correction in &corrections {
-            self.timeline.mark(step, MarkKind::Correction, correction.seat);
-        }
-        let record = opaque(&StepRecord { inputs, corrections, check: referee.check(), beats });
+        let record = opaque(
+            &self.camera.shoot(inputs, referee, &mut |kind, seat| self.timeline.mark(step, kind, seat)),
+        );
         self.open.bytes += record.get().len();
         self.open.block.steps.push(record);
     }
@@ -113,10 +108,7 @@ impl Recorder {
         notes: impl Iterator<Item = Vec<Page>>,
     ) -> Replay {
         self.blocks.push(self.open.pack());
-        let mut result = result.clone();
-        for first in result.bots.iter_mut().filter_map(|bot| bot.first_fault.as_mut()) {
-            first.detail = None;
-        }
+        let result = result.clone().without_details();
         let header = Header {
             game: result.game.clone(),
             title: self.title.into(),
@@ -127,6 +119,7 @@ impl Recorder {
                 .iter()
                 .map(|&team| SeatRecord { name: result.bots[team].name.clone(), team })
                 .collect(),
+            backdrop: self.backdrop,
             openings: self.openings,
             result,
             marks: self.timeline.marks,
@@ -135,42 +128,6 @@ impl Recorder {
         let notes = notes.map(|(seat, pages)| Section::pack(Kind::Notes, seat, &pages)).collect();
         Replay { header, blocks: self.blocks, notes }
     }
-
-    fn input(&mut self, step: u32, seat: Seat, input: &Input<impl Serialize>) -> Option<InputRecord> {
-        match input {
-            Input::Idle => None,
-            Input::Act { action, work } => {
-                Some(InputRecord { seat, action: Some(opaque(action)), work: *work, fault: None })
-            }
-            Input::Failed(kind) => {
-                self.timeline.mark(step, MarkKind::Fault, seat);
-                Some(InputRecord { seat, action: None, work: 0, fault: Some(*kind) })
-            }
-        }
-    }
-
-    fn beat(&mut self, step: u32, Beat { seconds, events, scene }: Beat) -> BeatRecord {
-        for event in &events {
-            match event.what {
-                Event::Hit { target, .. } => self.timeline.mark(step, MarkKind::Hit, target),
-                Event::Destroyed { target } => self.timeline.mark(step, MarkKind::Destroyed, target),
-                _ => {}
-            }
-        }
-        let before = std::mem::replace(&mut self.scene, scene);
-        let changed = self.scene.items.iter().filter(|&item| find(&before, item.id) != Some(item));
-        let gone = before.items.iter().map(|item| item.id).filter(|&id| find(&self.scene, id).is_none());
-        BeatRecord {
-            seconds,
-            events: events.iter().map(opaque).collect(),
-            set: changed.map(opaque).collect(),
-            remove: gone.collect(),
-        }
-    }
-}
-
-fn find(scene: &Scene, id: u32) -> Option<&Item> {
-    scene.items.binary_search_by_key(&id, |item| item.id).ok().map(|index| &scene.items[index])
 }
 
 #[derive(Default)]

@@ -22,6 +22,8 @@ pub struct Header {
     pub seed: Seed,
     pub config: Value,
     pub seats: Vec<SeatRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub backdrop: Vec<Opaque>,
     pub openings: Vec<Opening>,
     pub result: MatchResult,
     pub marks: Vec<Mark>,

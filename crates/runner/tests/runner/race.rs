@@ -6,7 +6,7 @@ use std::sync::Arc;
 use botyard_core::scene::{Event, Scene, Shape, Sketch};
 use botyard_core::*;
 use botyard_runner::{
-    Connector, Deadlines, Entrant, Hear, Link, LinkError, Options, Played, Source, Stage, Traits,
+    Connector, Entrant, Hear, Link, LinkError, Options, Played, Source, Stage, Terms, Traits,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -53,7 +53,7 @@ impl Game for Race {
         teams: 2..=3,
         team_size: 1..=2,
         step_seconds: 0.1,
-        limits: Limits { startup_ms: 1, turn_ms: 1, reply_bytes: 1000 },
+        limits: Limits { startup_ms: 1, turn_ms: 1, reply_bytes: 1000, ..Limits::USUAL },
     };
     type Config = Config;
     type Brief = ();
@@ -146,20 +146,12 @@ impl Bot<Race> for Dreamer {
 }
 
 pub fn kit() -> Kit<Race> {
-    Kit {
-        rules: "",
-        house: vec![
-            HouseBot {
-                name: "walker",
-                about: "",
-                new: |start| Box::new(Walker(start.seed.stream("walk", 0))),
-            },
-            HouseBot { name: "dreamer", about: "", new: |_| Box::new(Dreamer) },
-        ],
-        starters: &[],
-        maps: Maps { names: &[], choose: |_, _| (), read: |_, _| Ok(()), write: |_, _| Ok(String::new()) },
-        http: None,
-    }
+    let house = vec![
+        HouseBot { name: "walker", about: "", new: |start| Box::new(Walker(start.seed.stream("walk", 0))) },
+        HouseBot { name: "dreamer", about: "", new: |_| Box::new(Dreamer) },
+    ];
+    let maps = Maps { names: &[], choose: |_, _| (), read: |_, _| Ok(()), write: |_, _| Ok(String::new()) };
+    Kit::new("", house, &[], maps)
 }
 
 pub fn walker() -> Entrant {
@@ -184,7 +176,7 @@ pub fn scripted(lines: &'static [&'static str]) -> Entrant {
 struct Script(std::slice::Iter<'static, &'static str>);
 
 impl Connector for Script {
-    fn connect(&self, _: Deadlines, _: usize) -> io::Result<Box<dyn Link>> {
+    fn connect(&self, _: &Terms) -> io::Result<Box<dyn Link>> {
         Ok(Box::new(self.clone()))
     }
 

@@ -6,6 +6,7 @@ use crate::race::{kit, walker};
 
 fn resolve(file: &str, assignments: &[&str]) -> Result<Value, String> {
     let settings = Settings {
+        flags: Vec::new(),
         file: Some(TextFile { name: "my.toml".into(), text: file.into() }),
         assignments: assignments.iter().map(|&assignment| assignment.into()).collect(),
         map: None,

@@ -175,7 +175,7 @@ fn champion_keeps_the_wind_between_rounds_and_drops_it_at_the_change() {
         duel.lob(StandardShell, 80.0).pass().ask(&mut *champion);
         let mut next = Duel::new(&config, 40.0, 160.0);
         next.game.round.number = round;
-        let mut notebook = Notebook::new(true);
+        let mut notebook = Notebook::new(Keep::Notes);
         champion.act(&next.obs(LEFT), &mut notebook);
         let page = notebook.into_pages().remove(0);
         assert!(!page.draw.is_empty());

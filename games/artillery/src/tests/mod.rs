@@ -14,7 +14,7 @@ mod wire;
 use std::sync::Arc;
 
 use botyard_core::math::Vec2;
-use botyard_core::{Bot, Game, Input, Notebook, Outcome, Report, Seat, Seed, Start};
+use botyard_core::{Bot, Game, Input, Keep, Notebook, Outcome, Report, Seat, Seed, Start};
 use proptest::test_runner::{Config as Trials, RngSeed};
 use serde_json::{Value, json};
 
@@ -135,7 +135,7 @@ impl Duel {
     }
 
     fn ask(&mut self, bot: &mut dyn Bot<Artillery>) -> Arc<Entry> {
-        self.act(bot.act(&self.obs(self.game.round.active), &mut Notebook::new(true)));
+        self.act(bot.act(&self.obs(self.game.round.active), &mut Notebook::new(Keep::Notes)));
         assert_eq!(self.corrections, [""; 0]);
         self.last()
     }
@@ -174,7 +174,7 @@ fn play_match(
 ) -> (Duel, Outcome) {
     let mut duel = Duel::seeded(config, seed);
     let mut bots = [LEFT, RIGHT].map(|seat| house_bot(names[seat], &duel.game, seat, Seed(seed)));
-    let mut notebook = Notebook::new(seed.is_multiple_of(4));
+    let mut notebook = Notebook::new(if seed.is_multiple_of(4) { Keep::Notes } else { Keep::Nothing });
     while let Some(seat) = duel.game.to_act().iter().next() {
         let obs = duel.obs(seat);
         let action = bots[seat].act(&obs, &mut notebook);

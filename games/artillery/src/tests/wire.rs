@@ -1,6 +1,6 @@
 //! The HTTP wire, and the observation's JSON.
 
-use botyard_core::{Dialect, Fault, FaultKind, Heard, Outbox, Placing, StepFault, Turn};
+use botyard_core::{Dialect, End, Fault, FaultKind, Heard, Outbox, Placing, StepFault, Turn};
 
 use super::*;
 
@@ -10,7 +10,7 @@ fn dialect(nonce: u128) -> Box<dyn Dialect<Artillery>> {
 
 fn post(nonce: u128, obs: &Obs, last_fault: Option<&StepFault>) -> Value {
     let mut outbox = Outbox::default();
-    dialect(nonce).turn(&Turn { step: 4, obs, last_fault }, &mut outbox);
+    dialect(nonce).turn(&Turn { step: 4, obs, last_fault, real_time: false }, &mut outbox);
     let [body] = outbox.messages().collect::<Vec<_>>()[..] else { panic!("a turn is one POST") };
     serde_json::from_slice(body).unwrap()
 }
@@ -19,10 +19,10 @@ fn post(nonce: u128, obs: &Obs, last_fault: Option<&StepFault>) -> Value {
 fn nothing_is_sent_at_the_start_or_the_end() {
     let brief = Duel::on_plain().game.brief(LEFT);
     let (mut dialect, mut outbox) = (dialect(1), Outbox::default());
-    assert!(
-        !dialect.start(&Start { seat: LEFT, seed: Seed(1), brief, params: Default::default() }, &mut outbox)
-    );
-    dialect.end(Placing { rank: 1, score: 2 }, &mut outbox);
+    let start = Start { seat: LEFT, seed: Seed(1), brief, params: Default::default() };
+    assert!(matches!(dialect.start(&start, &mut outbox), Heard::Ready(None)));
+    dialect
+        .end(&End { placing: Placing { rank: 1, score: 2 }, tied: false, obs: &Obs::default() }, &mut outbox);
     assert_eq!(outbox.messages().count(), 0);
 }
 
@@ -44,7 +44,8 @@ fn the_request_after_a_fault_explains_it() {
 
 #[test]
 fn a_reply_is_the_bare_action() {
-    let hear = |reply: &str| dialect(1).hear(reply.as_bytes(), &mut Notebook::new(false));
+    let hear =
+        |reply: &str| dialect(1).hear(reply.as_bytes(), &mut Notebook::default(), &mut Outbox::default());
     let reply = r#"{"weapon":"mirv","angle":45.0,"power":0.72,"buy":["heavy_shell"],"move":-2.0}"#;
     assert!(matches!(hear(reply), Heard::Action(action) if serde_json::to_string(&action).unwrap() == reply));
     for bad in [r#"{"angle":"45"}"#, r#"{"weapon":3}"#, r#"{"buy":"mirv"}"#, "[]", ""] {

@@ -40,7 +40,7 @@ impl Lines {
         self.buffer.reserve(Self::READ_BYTES);
         match rustix::io::read(pipe, spare_capacity(&mut self.buffer)) {
             Ok(0) => self.pipe = None,
-            Ok(_) | Err(Errno::INTR) => {}
+            Ok(_) | Err(Errno::INTR | Errno::AGAIN) => {}
             Err(error) => return Err(error.into()),
         }
         Ok(())

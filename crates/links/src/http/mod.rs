@@ -1,23 +1,26 @@
 //! A bot that is a web server: one POST for each message.
 
+mod cork;
+mod resolver;
+
 use std::io::{self, Read};
 use std::net::IpAddr;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use botyard_core::{Fault, FaultKind, Notebook, Outbox, text};
-use botyard_runner::{Connector, Deadlines, Hear, Link, LinkError, Stage, Traits};
+use botyard_runner::{Connector, Hear, Link, LinkError, Speaks, Stage, Terms, Traits};
 use ureq::config::Config;
 use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
-use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
+use ureq::unversioned::transport::{Connector as _, DefaultConnector};
 use ureq::{Agent, Proxy};
+
+use self::cork::Cork;
+use self::resolver::CachedResolver;
 
 /// Below the idle time at which common servers close a connection (gunicorn's is 2 s), so that a turn is
 /// never lost to a connection that closes as we write.
 const MAX_IDLE: Duration = Duration::from_secs(1);
-const ADDRESS_LIFE: Duration = Duration::from_secs(30);
 
 /// Its connections are kept alive from match to match.
 #[derive(Clone, Debug)]
@@ -46,24 +49,26 @@ impl Http {
             .max_idle_connections_per_host(usize::MAX)
             .user_agent(concat!("botyard/", env!("CARGO_PKG_VERSION")))
             .build();
-        Ok(Self { agent: Agent::with_parts(config, DefaultConnector::new(), CachedResolver::default()), uri })
+        Ok(Self {
+            agent: Agent::with_parts(config, DefaultConnector::new().chain(Cork), CachedResolver::default()),
+            uri,
+        })
     }
 }
 
 impl Connector for Http {
-    fn connect(&self, deadlines: Deadlines, reply_bytes: usize) -> io::Result<Box<dyn Link>> {
-        Ok(Box::new(HttpLink { http: self.clone(), deadlines, reply_bytes, reply: Vec::new() }))
+    fn connect(&self, terms: &Terms) -> io::Result<Box<dyn Link>> {
+        Ok(Box::new(HttpLink { http: self.clone(), terms: *terms, reply: Vec::new() }))
     }
 
     fn traits(&self) -> Traits {
-        Traits { http: true, ..Traits::default() }
+        Traits { speaks: Speaks::Http, ..Traits::default() }
     }
 }
 
 struct HttpLink {
     http: Http,
-    deadlines: Deadlines,
-    reply_bytes: usize,
+    terms: Terms,
     reply: Vec<u8>,
 }
 
@@ -75,9 +80,11 @@ impl Link for HttpLink {
         notebook: &mut Notebook,
         hear: Hear,
     ) -> Result<(), LinkError> {
-        let deadline = self.deadlines.of(stage);
+        let deadline = self.terms.deadlines.of(stage);
         for message in outbox.messages() {
-            let status = self.post(message, deadline).map_err(|error| explain(error, deadline))?;
+            let sent = Instant::now();
+            let status = self.request(message, deadline).map_err(|error| explain(error, deadline))?;
+            notebook.add_work(self.terms.work_for(sent.elapsed()));
             if status.is_redirection() {
                 return Err(Fault::new(
                     FaultKind::Crash,
@@ -92,8 +99,8 @@ impl Link for HttpLink {
                 )
                 .into());
             }
-            if self.reply.len() > self.reply_bytes {
-                return Err(Fault::too_large(self.reply_bytes, &self.reply).into());
+            if self.reply.len() > self.terms.limits.reply_bytes {
+                return Err(Fault::too_large(self.terms.limits.reply_bytes, &self.reply).into());
             }
             if hear(&self.reply, notebook) {
                 return Ok(());
@@ -105,14 +112,14 @@ impl Link for HttpLink {
     fn finish(&mut self, outbox: &Outbox, _: &mut Notebook) {
         for message in outbox.messages() {
             // The match is over, so the bot's answer changes nothing.
-            let _ = self.post(message, self.deadlines.turn);
+            let _ = self.request(message, self.terms.deadlines.turn);
         }
     }
 }
 
 impl HttpLink {
     /// Reads at most one byte more than a reply may have.
-    fn post(
+    fn request(
         &mut self,
         message: &[u8],
         deadline: Option<Duration>,
@@ -120,7 +127,11 @@ impl HttpLink {
         let request = self.http.agent.post(&self.http.uri).config().timeout_global(deadline).build();
         let mut response = request.content_type("application/json").send(message)?;
         self.reply.clear();
-        response.body_mut().as_reader().take(self.reply_bytes as u64 + 1).read_to_end(&mut self.reply)?;
+        response
+            .body_mut()
+            .as_reader()
+            .take(self.terms.limits.reply_bytes as u64 + 1)
+            .read_to_end(&mut self.reply)?;
         Ok(response.status())
     }
 }
@@ -141,29 +152,5 @@ fn explain(error: ureq::Error, deadline: Option<Duration>) -> LinkError {
             Fault::new(FaultKind::Malformed, format!("the reply is not valid HTTP: {error}")).into()
         }
         (error, _) => Fault::new(FaultKind::Crash, format!("the request failed: {error}")).into(),
-    }
-}
-
-/// ureq resolves the host before every request, even on a live connection, and starts a thread to do it.
-#[derive(Debug, Default)]
-struct CachedResolver(Mutex<Option<(Uri, Instant, ResolvedSocketAddrs)>>);
-
-impl Resolver for CachedResolver {
-    fn resolve(
-        &self,
-        uri: &Uri,
-        config: &Config,
-        timeout: NextTimeout,
-    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
-        let cache = || self.0.lock().expect("nothing panics while holding the cache");
-        if let Some((known, since, addresses)) = &*cache()
-            && known == uri
-            && since.elapsed() < ADDRESS_LIFE
-        {
-            return Ok(addresses.clone());
-        }
-        let addresses = DefaultResolver::default().resolve(uri, config, timeout)?;
-        *cache() = Some((uri.clone(), Instant::now(), addresses.clone()));
-        Ok(addresses)
     }
 }

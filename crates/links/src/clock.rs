@@ -2,6 +2,11 @@ use std::time::{Duration, Instant};
 
 use crate::linux::Usage;
 
+/// After the first missed deadline, the further ones that a silent bot is given.
+pub const DEADLINES_OF_GRACE: u32 = 3;
+/// How long a bot has to exit by itself, and so to save what it learned.
+pub const EXIT_GRACE: Duration = Duration::from_secs(1);
+
 /// Times one answer of a native bot by the CPU that it uses, so that a busy machine costs it nothing.
 pub struct Clock {
     deadline: Duration,

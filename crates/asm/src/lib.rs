@@ -1,0 +1,1 @@
+//! The assembler language: parser, compiler and debugger.

@@ -1,0 +1,1 @@
+//! Runs WebAssembly and JavaScript bots under fuel.

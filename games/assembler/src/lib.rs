@@ -1,0 +1,1 @@
+//! The arena in which assembler programs fight.

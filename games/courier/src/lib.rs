@@ -1,0 +1,1 @@
+//! The robot game of the 2002 ICFP Programming Contest.

@@ -1,0 +1,1 @@
+//! Laser tanks, whose bots pay for thinking with time.

@@ -1,0 +1,1 @@
+//! Tracked tanks with radar, played live over WebSocket.
