@@ -1,10 +1,16 @@
 """Runs the benchmarks named on the command line, or all of them, and prints a table."""
 
 import argparse
+import importlib
+import pkgutil
 
-from bench import engine, http_bots
+import bench
+from bench.measure import Benchmarks
 
-BENCHMARKS = {"http": http_bots.run, "match": engine.match_cost, "jobs": engine.jobs, "memory": engine.memory}
+BENCHMARKS: Benchmarks = {}
+for module in pkgutil.iter_modules(bench.__path__):
+    if module.name != "__main__":
+        BENCHMARKS |= getattr(importlib.import_module(f"bench.{module.name}"), "BENCHMARKS", {})
 
 parser = argparse.ArgumentParser(prog="scripts/bench")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(BENCHMARKS)}")

@@ -4,7 +4,7 @@ import os
 import subprocess
 from collections.abc import Iterator
 
-from bench.measure import BOTYARD, Row, medians, per_cpu_second, per_second, tournament
+from bench.measure import BOTYARD, Benchmarks, Row, medians, per_cpu_second, per_second, tournament
 
 DUEL = ("artillery", "house:random", "house:random")
 
@@ -46,3 +46,6 @@ def peak_kilobytes(games: int) -> float:
 def memory() -> Iterator[Row]:
     many, few = medians(lambda: peak_kilobytes(100_000), lambda: peak_kilobytes(1000))
     yield Row("peak kB for 100,000 matches", many, "1,000 matches", few, at_most=1.1)
+
+
+BENCHMARKS: Benchmarks = {"match": match_cost, "jobs": jobs, "memory": memory}

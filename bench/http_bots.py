@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from bench.measure import ROOT, Row, medians, per_second, tournament
+from bench.measure import ROOT, Benchmarks, Row, medians, per_second, tournament
 
 HOST = "127.0.0.1"
 GAMES = 100
@@ -80,3 +80,6 @@ def run() -> Iterator[Row]:
         )
     yield Row("calls a second to a FastAPI bot", ours, "a bare keep-alive client", bare, at_least=0.8)
     yield Row("calls a second to a FastAPI bot", ours, "kaggle-environments", kaggle, at_least=10)
+
+
+BENCHMARKS: Benchmarks = {"http": run}

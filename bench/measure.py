@@ -4,7 +4,7 @@ import json
 import resource
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -51,9 +51,9 @@ def medians(*measures: Callable[[], float]) -> list[float]:
     return [median(values) for values in zip(*rounds)]
 
 
-def tournament(game: str, *bots: str, games: int, jobs: int = 1) -> Any:
+def tournament(game: str, *bots_and_flags: str, games: int, jobs: int = 1) -> Any:
     """Each call has a fresh seed. A fault would make a bot look quick, so it is an error."""
-    command = [BOTYARD, "tournament", game, *bots, f"--games={games}", f"--jobs={jobs}", "--json"]
+    command = [BOTYARD, "tournament", game, *bots_and_flags, f"--games={games}", f"--jobs={jobs}", "--json"]
     result = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     for bot in result["standings"]:
         if "first_fault" in bot:
@@ -76,3 +76,7 @@ class Row:
         verdict = "" if self.at_least <= ratio <= self.at_most else ", **missed**"
         yardstick = f"{self.yardstick_name}: {self.yardstick:,.0f}"
         return f"| {self.measure} | {self.ours:,.0f} | {yardstick} | {ratio:.2f} | {target}{verdict} |"
+
+
+# A module that has a `BENCHMARKS` of this type is found by `scripts/bench`.
+Benchmarks = dict[str, Callable[[], Iterator[Row]]]

@@ -2,11 +2,15 @@
 
 #![allow(clippy::disallowed_methods, reason = "waiting for a process needs the clock")]
 
+mod asm;
 mod commands;
+mod courier;
 mod http_bots;
+mod metered_bots;
 mod process_bots;
 mod process_trees;
 mod python_bots;
 mod replays;
+mod robotank;
 mod support;
 mod viewer;

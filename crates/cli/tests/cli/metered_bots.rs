@@ -1,0 +1,1 @@
+//! metered_bots.
