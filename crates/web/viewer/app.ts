@@ -103,7 +103,6 @@ export class App {
 
   private drawFrame(now: number): void {
     const { player, camera, replay, watcher, calm } = this.state;
-    this.frameIsDue = false;
     player.advance(Math.min((now - (this.lastFrame ?? now)) / 1000, LONGEST_FRAME_SECONDS));
     this.lastFrame = player.moving ? now : undefined;
 
@@ -115,6 +114,8 @@ export class App {
       camera.fit(moment.stage, clientWidth, clientHeight);
       this.picture.paint(this.withDrawings(moment), camera.lens, calm);
     }
+    // A frame that throws never gets here, so the viewer stops at its first failure.
+    this.frameIsDue = false;
     if (player.moving) this.redraw();
   }
 

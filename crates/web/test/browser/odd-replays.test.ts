@@ -32,7 +32,8 @@ test("a damaged block gives a message when it is reached", async (t) => {
   assert.equal(await currentStep(page), 1);
   await press(page, "End");
   await page.getByRole("alert").getByText("the block at step 4 cannot be read").waitFor();
-  assert.equal(problems.splice(0).length, 1);
+  await press(page, "ArrowLeft");
+  assert.equal(problems.splice(0).length, 1, "the viewer stops at its first failure");
 });
 
 test("a buried tank can be found", async (t) => {
