@@ -14,12 +14,16 @@ const MOST_PIPS = 12;
 /** The shapes that are shown as text. */
 const ENTRIES: { [K in Item["kind"]]?: (item: ItemOf<K>) => HTMLElement } = {
   gauge: (item) => (item.style === "pips" && item.max <= MOST_PIPS ? pips(item) : bar(item)),
-  readout: ({ label, text }) => entry("readout", label, element("b", { title: text }, text)),
+  readout: ({ label, text }) => entry("readout", label, element("b", {}, ...clauses(text))),
   wind,
 };
 
 const entry = (kind: string, label: string, ...content: HTMLElement[]) =>
   element("div", `entry ${kind}`, element("span", "label", label), " ", ...content);
+
+/** A list wraps between its members, rather than inside one. */
+const clauses = (text: string) =>
+  text.split(/(?<=,) /).flatMap((clause, index) => [index > 0 && " ", element("span", "clause", clause)]);
 
 function meter(kind: string, { label, value, max }: ItemOf<"gauge">, ...content: HTMLElement[]): HTMLElement {
   const range = { "aria-valuenow": figure(value), "aria-valuemin": "0", "aria-valuemax": figure(max) };
