@@ -14,6 +14,7 @@ mod maps;
 mod round;
 mod rules;
 mod ruleset;
+mod shared;
 mod shot;
 mod tank;
 mod terrain;

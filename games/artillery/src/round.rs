@@ -1,12 +1,11 @@
 //! All that is reset between rounds.
 
-use std::sync::Arc;
-
 use botyard_core::math::Vec2;
 use botyard_core::{Rng, Seat};
 
 use crate::history::Entry;
 use crate::ruleset::Ruleset;
+use crate::shared::Shared;
 use crate::tank::{BotId, Sighting, Tank};
 use crate::terrain::{self, Terrain, snap};
 
@@ -21,7 +20,7 @@ pub struct Round {
     pub tanks: [Tank; 2],
     /// Whether the tanks see each other. Sight is mutual.
     pub in_sight: bool,
-    pub history: Vec<Arc<Entry>>,
+    pub history: Vec<Shared<Entry>>,
 }
 
 impl Round {

@@ -1,7 +1,5 @@
 //! A match, turn by turn.
 
-use std::sync::Arc;
-
 use botyard_core::scene::Scene;
 use botyard_core::{
     Digest, FaultKind, Game, Info, Input, Limits, NoSetup, Outcome, Report, Rng, Seat, SeatSet, Seed,
@@ -12,6 +10,7 @@ use crate::action::Referee;
 use crate::history::{Entry, Orders};
 use crate::round::{Round, Verdict};
 use crate::ruleset::Ruleset;
+use crate::shared::Shared;
 use crate::shot::{Effects, Shot};
 use crate::terrain::Terrain;
 use crate::view::{Brief, Obs};
@@ -20,8 +19,8 @@ use crate::{Action, Config, draw, film, maps, view};
 
 #[derive(Clone, Debug)]
 pub struct Artillery {
-    pub(crate) rules: Arc<Ruleset>,
-    pub(crate) specs: Arc<PerWeapon<Spec>>,
+    pub(crate) rules: Shared<Ruleset>,
+    pub(crate) specs: Shared<PerWeapon<Spec>>,
     pub(crate) match_ids: [String; 2],
     /// The ground on which each round begins.
     map: Terrain,
@@ -73,8 +72,8 @@ impl Game for Artillery {
         let mut openings = seed.stream("openings", 0);
         Ok(Self {
             round: Round::new(1, &rules, map.clone(), &mut openings),
-            rules: Arc::new(rules),
-            specs: Arc::new(config.weapons.specs()),
+            rules: Shared::new(rules),
+            specs: Shared::new(config.weapons.specs()),
             match_ids: [(); 2].map(|()| format!("{:016x}", ids.bits())),
             map,
             winds: [(); 2].map(|()| weather.between(-config.max_wind, config.max_wind)),
@@ -121,7 +120,7 @@ impl Game for Artillery {
         let effects = shot.as_ref().map(|shot| self.resolve(shot, weapon, fault.is_some(), report));
         let entry =
             Entry::new(&self.round, weapon, orders, shot.as_ref(), &effects.unwrap_or_default(), fault);
-        self.round.history.push(Arc::new(entry));
+        self.round.history.push(Shared::new(entry));
 
         match self.round.verdict(&self.rules) {
             Some(verdict) => self.end_round(verdict, report),

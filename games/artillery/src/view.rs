@@ -1,7 +1,5 @@
 //! What a seat is told.
 
-use std::sync::Arc;
-
 use botyard_core::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::Artillery;
 use crate::history::Entry;
 use crate::ruleset::Ruleset;
+use crate::shared::Shared;
 use crate::tank::BotId;
 use crate::terrain::snap;
 use crate::weapons::{PerWeapon, Spec};
@@ -17,8 +16,8 @@ use crate::weapons::{PerWeapon, Spec};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Brief {
     pub bot_id: BotId,
-    pub ruleset: Arc<Ruleset>,
-    pub weapons: Arc<PerWeapon<Spec>>,
+    pub ruleset: Shared<Ruleset>,
+    pub weapons: Shared<PerWeapon<Spec>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -34,14 +33,14 @@ pub struct Obs {
     pub active_bot_id: BotId,
     /// Always `null`: the wind is hidden.
     pub wind: (),
-    pub ruleset: Arc<Ruleset>,
+    pub ruleset: Shared<Ruleset>,
     /// The height of the ground at each whole x. It runs straight in between.
     pub terrain: Vec<f64>,
-    pub weapons: Arc<PerWeapon<Spec>>,
+    pub weapons: Shared<PerWeapon<Spec>>,
     /// The left tank, then the right.
     pub tanks: [TankView; 2],
     /// This round's turns, oldest first.
-    pub turn_history: Vec<Arc<Entry>>,
+    pub turn_history: Vec<Shared<Entry>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -100,7 +99,7 @@ impl Obs {
 
     /// A tank's turns in this round, newest first.
     pub(crate) fn turns_of(&self, tank: &TankView) -> impl Iterator<Item = &Entry> {
-        self.turn_history.iter().rev().map(Arc::as_ref).filter(|entry| entry.bot_id == tank.bot_id)
+        self.turn_history.iter().rev().map(|entry| &**entry).filter(|entry| entry.bot_id == tank.bot_id)
     }
 }
 
@@ -122,15 +121,15 @@ pub fn observe(game: &Artillery, seat: Seat, obs: &mut Obs) {
     obs.tanks = [tank_view(game, 0, seat), tank_view(game, 1, seat)];
 
     // An entry is only ever appended to one history, so sharing it means sharing all before it.
-    let shared = obs.turn_history.iter().zip(&round.history).rposition(|(old, new)| Arc::ptr_eq(old, new));
+    let shared = obs.turn_history.iter().zip(&round.history).rposition(|(old, new)| Shared::ptr_eq(old, new));
     let kept = shared.map_or(0, |last| last + 1);
     obs.turn_history.truncate(kept);
     obs.turn_history.extend_from_slice(&round.history[kept..]);
 }
 
 /// Spares two atomic operations on nearly every turn.
-fn share<T>(copy: &mut Arc<T>, original: &Arc<T>) {
-    if !Arc::ptr_eq(copy, original) {
+fn share<T>(copy: &mut Shared<T>, original: &Shared<T>) {
+    if !Shared::ptr_eq(copy, original) {
         *copy = original.clone();
     }
 }

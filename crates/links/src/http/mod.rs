@@ -42,6 +42,7 @@ impl Http {
         let config = Config::builder()
             .proxy(if is_loopback { None } else { Proxy::try_from_env() })
             .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .accept("")
             .max_redirects(0)
             .http_status_as_error(false)
             .max_idle_age(MAX_IDLE)

@@ -9,7 +9,7 @@ fn bot(name: &str, duel: &Duel) -> Box<dyn Bot<Artillery>> {
 }
 
 /// The left tank's turns, against an opponent that does nothing.
-fn turns<const COUNT: usize>(name: &str, mut duel: Duel) -> [Arc<Entry>; COUNT] {
+fn turns<const COUNT: usize>(name: &str, mut duel: Duel) -> [Shared<Entry>; COUNT] {
     let mut bot = bot(name, &duel);
     [(); COUNT].map(|()| {
         let turn = duel.ask(&mut *bot);

@@ -11,8 +11,6 @@ mod turns;
 mod weapons;
 mod wire;
 
-use std::sync::Arc;
-
 use botyard_core::math::Vec2;
 use botyard_core::{Bot, Game, Input, Keep, Notebook, Outcome, Report, Seat, Seed, Start};
 use proptest::test_runner::{Config as Trials, RngSeed};
@@ -20,6 +18,7 @@ use serde_json::{Value, json};
 
 use crate::history::Entry;
 use crate::maps::MapKind;
+use crate::shared::Shared;
 use crate::tank::Tank;
 use crate::{Action, Artillery, Config, Obs, Weapon};
 
@@ -113,7 +112,7 @@ impl Duel {
         json!(self.obs(seat))
     }
 
-    fn last(&self) -> Arc<Entry> {
+    fn last(&self) -> Shared<Entry> {
         self.game.round.history.last().unwrap().clone()
     }
 
@@ -134,7 +133,7 @@ impl Duel {
         self
     }
 
-    fn ask(&mut self, bot: &mut dyn Bot<Artillery>) -> Arc<Entry> {
+    fn ask(&mut self, bot: &mut dyn Bot<Artillery>) -> Shared<Entry> {
         self.act(bot.act(&self.obs(self.game.round.active), &mut Notebook::new(Keep::Notes)));
         assert_eq!(self.corrections, [""; 0]);
         self.last()
