@@ -8,7 +8,6 @@ mod lines;
 mod linux;
 mod process;
 mod socket;
-mod tail;
 
 pub use http::Http;
 pub use linux::Core;

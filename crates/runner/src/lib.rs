@@ -16,6 +16,7 @@ mod referee;
 pub mod replay;
 mod result;
 mod settings;
+mod tail;
 mod visit;
 
 pub use arena::{AnyGame, Arena, FlagListing, HouseListing, MapFile, WireListing, erase};
@@ -28,6 +29,7 @@ pub use options::{Options, Timeout};
 pub use play::{PlayError, Played, play};
 pub use result::{BotResult, Ending, FaultCounts, FirstCorrection, FirstFault, MatchResult};
 pub use settings::{MapChoice, Setting, Settings, TextFile, did_you_mean};
+pub use tail::Tail;
 pub use visit::{Channel, Visit, VisitError, Visited};
 
 /// 128 bits from the operating system, for a seed that nobody chose or an id that must not recur.

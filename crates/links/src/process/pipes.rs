@@ -4,11 +4,11 @@ use std::process::{ChildStdin, Command, Stdio};
 use std::time::Duration;
 
 use botyard_core::{Notebook, Outbox};
+use botyard_runner::Tail;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::lines::Lines;
 use crate::linux::Tree;
-use crate::tail::Tail;
 
 /// A running bot's three pipes, served from one thread without ever blocking on one of them.
 pub struct Pipes {

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use botyard_core::{Fault, FaultKind, Framing, Notebook, Outbox};
-use botyard_runner::{Connector, Hear, Link, LinkError, Speaks, Stage, Terms, Traits};
+use botyard_runner::{Connector, Hear, Link, LinkError, Speaks, Stage, Tail, Terms, Traits};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{Socket, SocketLink};
@@ -16,7 +16,6 @@ use crate::Process;
 use crate::clock::{Clock, EXIT_GRACE};
 use crate::lines::Lines;
 use crate::linux::Tree;
-use crate::tail::Tail;
 
 /// Lines of output that are kept between two turns. More are dropped, so that the bot never blocks on them.
 const PENDING_LINES: usize = 256;
