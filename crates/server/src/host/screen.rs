@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard};
 
 use axum::extract::ws::Utf8Bytes;
-use botyard_runner::{Moves, Shadow};
+use botyard_runner::{Moves, Shadow, random_bits};
 use serde_json::json;
 use tokio::sync::broadcast;
 
@@ -23,6 +23,8 @@ pub struct Screen {
     spectators: broadcast::Sender<Utf8Bytes>,
     pub lobby: Option<Utf8Bytes>,
     shadow: Option<Box<dyn Shadow>>,
+    /// Tells a spectator who comes back whether this is still the match that they were watching.
+    id: u128,
     /// Spectators have had the match's header, and may see where its shadow stands.
     introduced: bool,
     /// The step after the last that was sent, if spectators can follow on from it.
@@ -39,6 +41,7 @@ impl Screen {
             spectators: broadcast::Sender::new(MAX_LAG),
             lobby: None,
             shadow: None,
+            id: 0,
             introduced: false,
             in_step_at: None,
             steps: Vec::new(),
@@ -51,7 +54,7 @@ impl Screen {
     pub fn join(&mut self) -> (Vec<Utf8Bytes>, broadcast::Receiver<Utf8Bytes>) {
         let mut story = Vec::from_iter(self.lobby.clone());
         if let Some(shadow) = self.shadow.as_mut().filter(|_| self.introduced) {
-            story.extend([header(&**shadow).into(), keyframe(&mut **shadow).into()]);
+            story.extend([header(self.id, &**shadow).into(), keyframe(&mut **shadow).into()]);
             story.extend(self.result.clone());
         }
         (story, self.spectators.subscribe())
@@ -98,6 +101,7 @@ impl Screen {
         self.introduced &= due;
         match (cue, &mut self.shadow) {
             (Cue::Begin(shadow), _) => {
+                self.id = random_bits();
                 (self.shadow, self.introduced, self.in_step_at, self.result) =
                     (Some(shadow), false, None, None);
             }
@@ -115,7 +119,7 @@ impl Screen {
         }
         self.send_steps();
         let shadow = self.shadow.as_mut().expect("just seen");
-        let introduction = (!self.introduced).then(|| header(&**shadow));
+        let introduction = (!self.introduced).then(|| header(self.id, &**shadow));
         for message in introduction.into_iter().chain([keyframe(&mut **shadow)]) {
             self.send(message);
         }
@@ -138,8 +142,8 @@ impl Screen {
     }
 }
 
-fn header(shadow: &dyn Shadow) -> String {
-    json!({ "type": "match", "header": shadow.header() }).to_string()
+fn header(id: u128, shadow: &dyn Shadow) -> String {
+    json!({ "type": "match", "id": format!("{id:032x}"), "header": shadow.header() }).to_string()
 }
 
 fn keyframe(shadow: &mut dyn Shadow) -> String {
