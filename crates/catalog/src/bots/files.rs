@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use botyard_links::Process;
 use botyard_runner::{AnyGame, Entrant, Source};
+use botyard_sandbox::Metered;
 
 use super::house;
 
@@ -35,6 +36,11 @@ fn file(game: &dyn AnyGame, path: &Path, folder: Option<PathBuf>) -> Result<Sour
         return game.load(path);
     }
     let path = std::path::absolute(path).map_err(|error| error.to_string())?;
+    if is_metered(&path) {
+        let is_wasm = has_extension(&path, "wasm");
+        let bot = if is_wasm { Metered::wasm(&path) } else { Metered::javascript(&path, folder.is_some()) };
+        return Ok(Source::Linked(Arc::new(bot.map_err(|error| error.to_string())?)));
+    }
     let process = if has_extension(&path, "py") {
         Process::python(python()?, &path)
     } else if is_executable(&path) {
@@ -42,7 +48,7 @@ fn file(game: &dyn AnyGame, path: &Path, folder: Option<PathBuf>) -> Result<Sour
     } else if let Some(other) = crate::games().iter().find(|other| is_in_language_of(&***other, &path)) {
         return Err(format!("a program in this language plays only {}", other.info().id));
     } else {
-        return Err("it is neither a .py file nor executable; mark it with `chmod +x`, or name its interpreter with \"cmd:…\"".into());
+        return Err("it is neither a .py, .js or .wasm file nor executable; mark it with `chmod +x`, or name its interpreter with \"cmd:…\"".into());
     };
     Ok(Source::Linked(Arc::new(process.in_folder(folder))))
 }
@@ -52,13 +58,19 @@ fn entry_of(game: &dyn AnyGame, folder: &Path) -> Result<PathBuf, String> {
     let files = fs::read_dir(folder).map_err(|error| error.to_string())?.flatten().map(|file| file.path());
     let is_entry = |path: &PathBuf| {
         path.file_stem().is_some_and(|stem| stem == "bot")
-            && (has_extension(path, "py") || is_in_language_of(game, path) || is_executable(path))
+            && (has_extension(path, "py")
+                || is_metered(path)
+                || is_in_language_of(game, path)
+                || is_executable(path))
     };
     let mut entries: Vec<_> = files.filter(is_entry).collect();
     entries.sort();
     match &entries[..] {
         [entry] => Ok(entry.clone()),
-        [] => Err("the folder has no `bot.py`, and no executable named `bot` or `bot.*`".into()),
+        [] => Err(
+            "the folder has no `bot.py`, `bot.js` or `bot.wasm`, and no executable named `bot` or `bot.*`"
+                .into(),
+        ),
         [first, second, ..] => {
             Err(format!("the folder has two entries, {} and {}", first.display(), second.display()))
         }
@@ -67,6 +79,10 @@ fn entry_of(game: &dyn AnyGame, folder: &Path) -> Result<PathBuf, String> {
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+fn is_metered(path: &Path) -> bool {
+    ["js", "mjs", "cjs", "wasm"].iter().any(|extension| has_extension(path, extension))
 }
 
 fn is_in_language_of(game: &dyn AnyGame, path: &Path) -> bool {
