@@ -1,1 +1,35 @@
-//! Laser tanks, whose bots pay for thinking with time.
+//! Tanks with lasers hunt each other among obstacles, and a bot that thinks for longer gives fewer commands.
+//!
+//! RULES.md is the rule book, and `rules.rs` plays a tick in the same order.
+
+mod action;
+mod beam;
+mod bots;
+mod config;
+mod draw;
+mod encode;
+mod film;
+mod grid;
+mod loadout;
+mod map_file;
+mod maps;
+mod patch;
+mod rules;
+mod spawn;
+mod tank;
+mod terrain;
+mod view;
+
+use botyard_core::{Kit, Starter};
+
+pub use crate::action::{Action, Special};
+pub use crate::config::Config;
+pub use crate::loadout::{Ratings, Setup};
+pub use crate::rules::Laser;
+pub use crate::view::{Brief, Obs};
+
+const STARTERS: &[Starter] = &[Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") }];
+
+pub fn kit() -> Kit<Laser> {
+    Kit::new(include_str!("../RULES.md"), bots::house(), STARTERS, maps::MAPS)
+}

@@ -1,0 +1,174 @@
+//! Which tiles are in the way, as one bit each. What lies outside the arena is in the way too, so one test
+//! serves for obstacles and edges, and every ray ends.
+
+use botyard_core::math::Vec2;
+
+/// The side of a tile, in metres.
+pub const TILE: f64 = 32.0;
+/// The most tiles along a side of the arena.
+pub const MAX_SIDE: usize = 32;
+/// The side of the square of tiles that [`Grid::around`] gives.
+pub const WINDOW: i32 = 7;
+
+/// A wreck may lie one tile outside the arena, and has a window all the same.
+const MARGIN: i32 = WINDOW / 2 + 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Tile {
+    pub row: i32,
+    pub column: i32,
+}
+
+impl Tile {
+    #[inline]
+    pub const fn new(column: i32, row: i32) -> Self {
+        Self { row, column }
+    }
+
+    #[inline]
+    pub fn at(point: Vec2) -> Self {
+        // A cast rounds toward zero, so it is a floor only for what has been made positive.
+        let index = |along: f64| ((along / TILE + f64::from(MARGIN)) as i32).wrapping_sub(MARGIN);
+        Self::new(index(point.x), index(point.y))
+    }
+
+    /// Its south-west corner.
+    #[inline]
+    pub fn corner(self) -> Vec2 {
+        Vec2::new(self.column.into(), self.row.into()) * TILE
+    }
+
+    #[inline]
+    pub fn centre(self) -> Vec2 {
+        self.corner() + Vec2::new(TILE / 2.0, TILE / 2.0)
+    }
+
+    #[inline]
+    pub fn offset(self, columns: i32, rows: i32) -> Self {
+        Self::new(self.column + columns, self.row + rows)
+    }
+
+    #[inline]
+    fn squared_distance(self, point: Vec2) -> f64 {
+        let offset = point - self.centre();
+        let gap = Vec2::new((offset.x.abs() - TILE / 2.0).max(0.0), (offset.y.abs() - TILE / 2.0).max(0.0));
+        gap.dot(gap)
+    }
+
+    /// Row by row, from the south-west.
+    pub fn all(columns: usize, rows: usize) -> impl Iterator<Item = Self> + Clone {
+        (0..rows as i32).flat_map(move |row| (0..columns as i32).map(move |column| Self::new(column, row)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid([u64; MAX_SIDE + 2 * MARGIN as usize]);
+
+impl Grid {
+    pub fn open(columns: usize, rows: usize) -> Self {
+        let mut grid = Self([u64::MAX; _]);
+        grid.0[MARGIN as usize..][..rows].fill(!span(0, columns as i32));
+        grid
+    }
+
+    /// Blocks all that `other` does.
+    pub fn add(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(row, other)| *row |= other);
+    }
+
+    #[inline]
+    fn row(&self, row: i32) -> u64 {
+        self.0.get(row.wrapping_add(MARGIN) as usize).copied().unwrap_or(u64::MAX)
+    }
+
+    /// `count` bits of a row, eastward from `start`.
+    #[inline]
+    fn bits(&self, start: Tile, count: i32) -> u64 {
+        self.row(start.row).rotate_right(start.column.wrapping_add(MARGIN) as u32) & ((1 << count) - 1)
+    }
+
+    #[inline]
+    pub fn is_blocked(&self, tile: Tile) -> bool {
+        self.bits(tile, 1) == 1
+    }
+
+    pub fn is_clear(&self, corner: Tile, columns: i32, rows: i32) -> bool {
+        (0..rows).all(|row| self.bits(corner.offset(0, row), columns) == 0)
+    }
+
+    pub fn block(&mut self, corner: Tile, columns: i32, rows: i32) {
+        for row in &mut self.0[(corner.row + MARGIN) as usize..][..rows as usize] {
+            *row |= span(corner.column, columns);
+        }
+    }
+
+    pub fn clear(&mut self, tile: Tile) {
+        self.0[(tile.row + MARGIN) as usize] &= !span(tile.column, 1);
+    }
+
+    /// The square of tiles about `centre`, row by row from the south-west, lowest bit first.
+    #[inline]
+    pub fn around<const SIDE: i32>(&self, centre: Tile) -> u64 {
+        let corner = centre.offset(-SIDE / 2, -SIDE / 2);
+        (0..SIDE).fold(0, |window, row| window | self.bits(corner.offset(0, row), SIDE) << (row * SIDE))
+    }
+
+    /// The square of the distance to the nearest blocked tile, counting no further than one tile.
+    #[inline]
+    pub fn squared_clearance(&self, point: Vec2) -> f64 {
+        let centre = Tile::at(point);
+        let (mut blocked, mut nearest) = (self.around::<3>(centre), TILE * TILE);
+        while blocked != 0 {
+            let index = blocked.trailing_zeros() as i32;
+            nearest = nearest.min(centre.offset(index % 3 - 1, index / 3 - 1).squared_distance(point));
+            blocked &= blocked - 1;
+        }
+        nearest
+    }
+
+    /// The first blocked tile on a ray, and how many times `path` the ray travels to it, if under `limit`.
+    #[inline]
+    pub fn cast(&self, from: Vec2, path: Vec2, limit: f64) -> Option<(f64, Tile)> {
+        let mut tile = Tile::at(from);
+        let inside = from - tile.corner();
+        let (mut x, mut y) = (Crossings::new(inside.x, path.x), Crossings::new(inside.y, path.y));
+        let mut travelled = 0.0;
+        while travelled < limit {
+            if self.is_blocked(tile) {
+                return Some((travelled, tile));
+            }
+            if x.next < y.next {
+                (travelled, x.next, tile.column) = (x.next, x.next + x.interval, tile.column + x.step);
+            } else {
+                (travelled, y.next, tile.row) = (y.next, y.next + y.interval, tile.row + y.step);
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub fn is_in_sight(&self, from: Vec2, to: Vec2) -> bool {
+        self.cast(from, to - from, 1.0).is_none()
+    }
+}
+
+fn span(column: i32, columns: i32) -> u64 {
+    ((1 << columns) - 1) << (column + MARGIN)
+}
+
+/// When a ray crosses the tile borders of one axis.
+struct Crossings {
+    next: f64,
+    interval: f64,
+    step: i32,
+}
+
+impl Crossings {
+    #[inline]
+    fn new(inside: f64, rate: f64) -> Self {
+        let (gap, step) = if rate < 0.0 { (inside, -1) } else { (TILE - inside, 1) };
+        let slowness = 1.0 / rate.abs();
+        let next = if slowness.is_finite() { gap * slowness } else { f64::INFINITY };
+        Self { next, interval: TILE * slowness, step }
+    }
+}
