@@ -1,0 +1,93 @@
+//! The game as numbers. A status has no memory, so the controls that aim are relative to where the gun and the
+//! radar now point: a policy with no memory can then hold a lock, and 0 means "stay".
+
+use botyard_core::{Encode, math};
+
+use crate::{Action, Contact, RoboTank, Status};
+
+const OWN_FEATURES: usize = 15;
+const CONTACT_FEATURES: usize = 8;
+const CONTACTS: usize = 3;
+
+// A status does not hold the settings. These scales suit the defaults, and `squash` loses nothing on others.
+const CENTRE: [f64; 2] = [400.0, 300.0];
+const DISTANCE: f64 = 300.0;
+const SECONDS: f64 = 60.0;
+const SHELL_DAMAGE: f64 = 12.0;
+/// Small angles decide a hit, and a sine hardly shows them.
+const FINE_DEGREES: f64 = 10.0;
+
+/// How far from the gun or the radar a control of 1 aims it.
+const REACH_DEGREES: f64 = 30.0;
+
+impl Encode for RoboTank {
+    const FEATURES: usize = OWN_FEATURES + CONTACTS * CONTACT_FEATURES;
+    const CONTROLS: usize = 5;
+    const REWARD_PARTS: &'static [&'static str] = &["damage_dealt", "own_damage"];
+
+    fn features(status: &Status, features: &mut [f32]) {
+        let (own, contacts) = features.split_at_mut(OWN_FEATURES);
+        write(own, own_features(status));
+        contacts.fill(0.0);
+        for (slot, contact) in contacts.chunks_exact_mut(CONTACT_FEATURES).zip(&status.contact_points) {
+            write(slot, contact_features(status, contact));
+        }
+    }
+
+    fn action(status: &Status, controls: &[f32]) -> Action {
+        let [left, right, gun, radar, fire] =
+            std::array::from_fn(|index| f64::from(controls[index]).clamp(-1.0, 1.0));
+        Action {
+            speed: Some([left, right]),
+            gun: Some(status.gun_orient + gun * REACH_DEGREES),
+            radar: Some([status.radar_pos + radar * REACH_DEGREES; 2]),
+            fire: fire > 0.0,
+        }
+    }
+
+    fn reward(before: &Status, after: &Status, parts: &mut [f32]) {
+        let has_ticked = after.simulation_time > before.simulation_time;
+        let dealt = if has_ticked { after.caused_damage } else { 0.0 };
+        parts.copy_from_slice(&[dealt, after.health - before.health].map(|part| (part / 100.0) as f32));
+    }
+}
+
+fn own_features(status: &Status) -> [f64; OWN_FEATURES] {
+    let [heading, gun, radar, gun_from_radar] =
+        [status.orientation, status.gun_orient, status.radar_pos, status.gun_orient - status.radar_pos]
+            .map(math::sin_cos);
+    [
+        status.health / 100.0,
+        squash(status.pos_x - CENTRE[0], CENTRE[0]),
+        squash(status.pos_y - CENTRE[1], CENTRE[1]),
+        heading.0,
+        heading.1,
+        gun.0,
+        gun.1,
+        radar.0,
+        radar.1,
+        gun_from_radar.0,
+        gun_from_radar.1,
+        status.chain_speed_left,
+        status.chain_speed_right,
+        squash(status.simulation_time, SECONDS),
+        squash(status.caused_damage, SHELL_DAMAGE),
+    ]
+}
+
+fn contact_features(status: &Status, contact: &Contact) -> [f64; CONTACT_FEATURES] {
+    let from_front = status.radar_pos + contact.angle;
+    let from_gun = math::turn_between(status.gun_orient, from_front);
+    let [front, gun] = [from_front, from_gun].map(math::sin_cos);
+    let [fine_radar, fine_gun] = [contact.angle, from_gun].map(|angle| squash(angle, FINE_DEGREES));
+    [1.0, squash(contact.dist, DISTANCE), front.0, front.1, gun.0, gun.1, fine_radar, fine_gun]
+}
+
+/// Keeps the order of all numbers within -1 to 1, with `scale` at a half.
+fn squash(value: f64, scale: f64) -> f64 {
+    value / (value.abs() + scale)
+}
+
+fn write<const COUNT: usize>(features: &mut [f32], values: [f64; COUNT]) {
+    features.copy_from_slice(&values.map(|value| value.clamp(-1.0, 1.0) as f32));
+}

@@ -1,0 +1,46 @@
+"""A RoboTank bot to build on. It drives to the middle until its radar finds a tank, then closes in and fires.
+
+Ideas: lead a moving target, circle it instead of stopping, try the `scout` or the `heavy`.
+`botyard rules robotank` has the rules.
+"""
+
+import math
+from typing import Any
+
+MODEL = "standard"
+STAND_OFF = 150.0  # how near to the target it drives
+
+specs: dict[str, float] = {}
+
+
+def start(info: dict[str, Any]) -> dict[str, Any]:
+    specs.update(info["brief"][MODEL])
+    return {"model": MODEL}
+
+
+def short_way(degrees: float) -> float:
+    """The same turn, from -180 to 180."""
+    return (degrees + 180) % 360 - 180
+
+
+def steer(turn: float, throttle: float) -> list[float]:
+    """Chain speeds that turn right by `turn` degrees, and drive once the tank faces that way."""
+    spin = max(-1.0, min(1.0, short_way(turn) / 60))
+    ahead = throttle * (1 - abs(spin))
+    return [round(ahead + spin, 2), round(ahead - spin, 2)]
+
+
+def act(obs: dict[str, Any]) -> dict[str, Any]:
+    if not obs["contactPoints"]:
+        east, north = specs["width"] / 2 - obs["posX"], specs["height"] / 2 - obs["posY"]
+        bearing = math.degrees(math.atan2(east, north))  # 0 is north, 90 is east
+        return {"speed": steer(bearing - obs["orientation"], 1), "radar": [0, 360]}
+
+    nearest = obs["contactPoints"][0]
+    target = round(obs["radarPos"] + nearest["angle"])  # from the tank's front, like the gun
+    return {
+        "speed": steer(target, 1 if nearest["dist"] > STAND_OFF else 0),
+        "gun": target,
+        "radar": [target - 5, target + 5],
+        "fire": abs(short_way(target - obs["gunOrient"])) < 4,
+    }
