@@ -11,6 +11,8 @@ const NATIVES = ["log", "sleep", "resolve", "source", "evaluate", "expandRuns"];
 const BUILT_INS = `Array, ArrayBuffer, DataView, Date, Error, Int32Array, JSON, Map, Math, Number, Object,
   RangeError, RegExp, Set, String, SyntaxError, TypeError, performance`;
 const STACK_BYTES = 512 << 10;
+// A collection writes to every object, which would give each bot its own copy of the snapshot.
+const FIRST_COLLECTION_BYTES = 2 << 20;
 const PAGE_BYTES = 64 << 10;
 
 const original = readFileSync("node_modules/quickjs-wasi/quickjs.wasm");
@@ -85,6 +87,7 @@ function boot() {
   memory().writeUInt32LE(host, scratch);
   const realm = checked(quickjs.qjs_call(install, quickjs.qjs_get_undefined(), 1, scratch));
   quickjs.qjs_run_gc();
+  quickjs.qjs_set_gc_threshold(FIRST_COLLECTION_BYTES);
 
   const value = (handle) => memory().readBigUInt64LE(handle);
   const exported = (name) => value(checked(quickjs.qjs_get_prop_string(realm, text(name)[0])));

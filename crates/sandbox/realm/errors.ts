@@ -25,12 +25,15 @@ export function trackRejection(promise: unknown, reason: unknown, handled: numbe
 
 export const hasFailed = () => failure !== undefined || unhandled.size > 0;
 
+export function reportRejections(): void {
+  if (unhandled.size === 0) return;
+  const reasons = new Set(unhandled.values());
+  unhandled.clear();
+  reasons.forEach(report);
+}
+
 export function takeFailure(): string | undefined {
-  if (unhandled.size > 0) {
-    const reasons = new Set(unhandled.values());
-    unhandled.clear();
-    reasons.forEach(report);
-  }
+  reportRejections();
   const taken = failure;
   failure = undefined;
   return taken;

@@ -2,7 +2,7 @@
 
 import { clone } from "./clone.ts";
 import { console } from "./console.ts";
-import { hasFailed, report, takeFailure, trackRejection } from "./errors.ts";
+import { hasFailed, report, reportRejections, takeFailure, trackRejection } from "./errors.ts";
 import { fileGlobals, load } from "./files.ts";
 import { type Functions, functionBot } from "./functions.ts";
 import { type Bot, encodeReply, type Request, type Task } from "./protocol.ts";
@@ -40,6 +40,8 @@ function* serve(json: string): Task<string> {
     const answer = bot && (yield* bot(request, json));
     if (answer) reply = encodeReply(asked, answer);
   } catch (error) {
+    // One of those may be the cause of this.
+    reportRejections();
     report(error);
   }
   forgetPosts();

@@ -58,6 +58,8 @@ functions! {
     take_exception: "JS_GetException" u32 => Value,
     throw_error: "JS_ThrowPlainError" (u32, u32, u32) => Value,
     new_buffer: "JS_NewArrayBufferCopy" (u32, u32, u32) => Value,
+    gc_threshold: "JS_GetGCThreshold" u32 => u32,
+    set_gc_threshold: "JS_SetGCThreshold" (u32, u32) => (),
     buffer_bytes: "JS_GetArrayBuffer" (u32, u32, Value) => u32,
 }
 
@@ -165,8 +167,10 @@ impl QuickJs {
         Ok(exception)
     }
 
-    /// An `ArrayBuffer` of zeros, and the address of its bytes.
+    /// An `ArrayBuffer` of zeros, and the address of its bytes. It brings the next garbage collection no nearer.
     pub async fn buffer(&self, context: &mut Context<'_>, length: u32) -> Result<(Value, u32)> {
+        let threshold = self.gc_threshold.call_async(&mut *context, RUNTIME).await?;
+        self.set_gc_threshold.call_async(&mut *context, (RUNTIME, threshold.saturating_add(length))).await?;
         let buffer = self.new_buffer.call_async(&mut *context, (CONTEXT, 0, length)).await?;
         if buffer >> 32 == EXCEPTION_TAG {
             return Err(Stop::Memory.into());
