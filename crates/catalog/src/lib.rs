@@ -17,6 +17,7 @@ pub trait Visitor {
 /// The catalogue. Adding a game takes one line here.
 pub fn visit(visitor: &mut impl Visitor) {
     visitor.game(botyard_artillery::kit());
+    visitor.game(botyard_robotank::kit());
 }
 
 pub fn games() -> &'static [Box<dyn AnyGame>] {
