@@ -18,6 +18,7 @@ pub trait Visitor {
 pub fn visit(visitor: &mut impl Visitor) {
     visitor.game(botyard_artillery::kit());
     visitor.game(botyard_robotank::kit());
+    visitor.game(botyard_laser::kit());
 }
 
 pub fn games() -> &'static [Box<dyn AnyGame>] {
