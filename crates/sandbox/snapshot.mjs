@@ -9,7 +9,7 @@ const [output] = process.argv.slice(2);
 const NATIVES = ["log", "sleep", "resolve", "source", "evaluate", "expandRuns"];
 // A bot may declare its own `Map` or `performance`, so the realm holds on to the real ones.
 const BUILT_INS = `Array, ArrayBuffer, DataView, Date, Error, Int32Array, JSON, Map, Math, Number, Object,
-  RangeError, RegExp, Set, String, SyntaxError, TypeError, performance`;
+  RangeError, RegExp, Set, String, Symbol, SyntaxError, TypeError, performance`;
 const STACK_BYTES = 512 << 10;
 // A collection writes to every object, which would give each bot its own copy of the snapshot.
 const FIRST_COLLECTION_BYTES = 2 << 20;

@@ -1,6 +1,6 @@
 // A bot that is `act(obs)`, with an optional `start(info)` and `end(result)`.
 
-import type { Bot, Fields, Reply } from "./protocol.ts";
+import type { Bot, Fields, Reply, Task } from "./protocol.ts";
 import { awaited } from "./timers.ts";
 
 export interface Functions {
@@ -10,14 +10,18 @@ export interface Functions {
 }
 
 export function functionBot({ act, start, end }: Functions): Bot {
-  return function* (request) {
-    if (request.type === "turn") {
-      const action = act(request.obs) as Fields | undefined;
-      return reply(action?.then ? yield* awaited(action, "act(obs)") : action);
+  return (request) => {
+    if (request.type !== "turn") {
+      const hook = request.type === "start" ? start : end;
+      return later(hook?.(request), request.type, (setup) => ({ setup }));
     }
-    const hook = request.type === "start" ? start : end;
-    return { setup: yield* awaited(hook?.(request), request.type) };
+    const action = act(request.obs) as Fields | undefined;
+    return action?.then ? later(action, "act(obs)", reply) : reply(action);
   };
+}
+
+function* later<T>(result: T, what: string, toReply: (value: T) => Reply): Task<Reply> {
+  return toReply(yield* awaited(result, what));
 }
 
 function reply(action: Fields | undefined): Reply {

@@ -5,7 +5,7 @@ import { console } from "./console.ts";
 import { hasFailed, report, reportRejections, takeFailure, trackRejection } from "./errors.ts";
 import { fileGlobals, load } from "./files.ts";
 import { type Functions, functionBot } from "./functions.ts";
-import { type Bot, encodeReply, type Request, type Task } from "./protocol.ts";
+import { type Bot, encodeReply, type Reply, type Request, type Task } from "./protocol.ts";
 import { awaited, beginStep, hasTimers, runDueTimers, timerFunctions } from "./timers.ts";
 import { forgetPosts, isListening, workerBot, workerGlobals } from "./worker.ts";
 
@@ -16,42 +16,63 @@ Object.assign(globalThis, { console, structuredClone }, timerFunctions, fileGlob
 
 const ADAPTER = "botyard:adapter";
 let bot: Bot | undefined;
-let task: Task<string> | undefined;
+let asked: Request;
+/** What the bot still has to do for the request. */
+let task: Task<Reply | undefined> | undefined;
+let reply = "";
 
 /**
  * The host calls this with a request, and then with nothing each time that it has run the promise jobs,
  * until it gets the reply. An empty reply is no answer.
  */
-export function resume(json: string | undefined): string | undefined {
-  if (json !== undefined) task = serve(json);
-  return task?.next().value as string | undefined;
-}
-
-function* serve(json: string): Task<string> {
-  const request: Request = JSON.parse(json);
-  // The bot may change the request that it is given.
-  const asked = { type: request.type, step: request.step };
-  let reply = "";
-  beginStep();
+export function resume(request?: Request, json = ""): string | undefined {
+  if (!request && !task) return conclude();
   try {
-    if (asked.type === "start") bot = yield* boot();
-    else if (!bot) return encodeError(asked, "it did not get through start-up");
-    else if (hasTimers()) yield* runDueTimers();
-    const answer = bot && (yield* bot(request, json));
+    let answer = request && begin(request, json);
+    if (task) {
+      const next = task.next();
+      if (!next.done) return undefined;
+      task = undefined;
+      answer = next.value;
+    }
     if (answer) reply = encodeReply(asked, answer);
   } catch (error) {
+    task = undefined;
     // One of those may be the cause of this.
     reportRejections();
     report(error);
   }
   forgetPosts();
-  yield;
-  const failure = takeFailure();
-  if (failure !== undefined) return encodeError(asked, failure);
-  return asked.type === "end" ? "" : reply;
+  return undefined;
 }
 
-const encodeError = ({ step }: Request, error: string) => JSON.stringify({ step, error });
+/** Gives the answer or sets the task. A generator costs as much as a simple bot's thinking, so few are made. */
+function begin(request: Request, json: string): Reply | undefined {
+  // The bot may change the request that it is given.
+  asked = { type: request.type, step: request.step };
+  reply = "";
+  beginStep();
+  const answer = bot && !hasTimers() ? bot(request, json) : prepareAndAsk(request, json);
+  if (!isTask(answer)) return answer;
+  task = answer;
+  return undefined;
+}
+
+function* prepareAndAsk(request: Request, json: string): Task<Reply | undefined> {
+  if (request.type === "start") bot = yield* boot();
+  else if (bot) yield* runDueTimers();
+  const answer = bot?.(request, json);
+  return isTask(answer) ? yield* answer : answer;
+}
+
+const isTask = (answer: ReturnType<Bot> | undefined): answer is Task<Reply | undefined> =>
+  answer !== undefined && Symbol.iterator in answer;
+
+function conclude(): string {
+  const error = takeFailure() ?? (bot ? undefined : "it did not get through start-up");
+  if (error !== undefined) return JSON.stringify({ step: asked.step, error });
+  return asked.type === "end" ? "" : reply;
+}
 
 function* boot(): Task<Bot | undefined> {
   const file = host.resolve("", "botyard:entry");

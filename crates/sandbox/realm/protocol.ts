@@ -17,12 +17,13 @@ export interface Reply {
 export type Task<T> = Generator<void, T, void>;
 
 /** `json` is the request as it came. No reply is a turn that the bot did not answer. */
-export type Bot = (request: Request, json: string) => Task<Reply | undefined>;
+export type Bot = (request: Request, json: string) => Reply | Task<Reply | undefined>;
 
 export function encodeReply({ type, step }: Request, { setup, action, log, draw }: Reply): string {
-  const answer = type === "start" ? `"type":"ready","setup":${encode(setup)}` : `"step":${step},"action":${encode(action)}`;
-  if (log === undefined && draw === undefined) return `{${answer}}`;
-  return `{${answer},"log":${JSON.stringify(log ?? null)},"draw":${JSON.stringify(draw ?? null)}}`;
+  const hasNotes = log !== undefined || draw !== undefined;
+  const notes = hasNotes ? `,"log":${JSON.stringify(log ?? null)},"draw":${JSON.stringify(draw ?? null)}` : "";
+  if (type === "start") return `{"type":"ready","setup":${encode(setup)}${notes}}`;
+  return `{"step":${step},"action":${encode(action)}${notes}}`;
 }
 
 /** JSON would turn NaN into null, which a game reads as a field left out. The protocol names the fault. */

@@ -3,6 +3,7 @@
 mod files;
 mod natives;
 mod quickjs;
+mod transcode;
 
 use std::io::{self, BufRead};
 use std::path::Path;
@@ -84,10 +85,17 @@ impl Script {
     }
 }
 
-async fn answer(context: &mut Context<'_>, quickjs: &QuickJs, request: &[u8]) -> Result<()> {
-    let request = quickjs.string(context, request).await?;
-    let mut reply = quickjs.call(context, layout::RESUME, &[request]).await?;
+async fn answer(context: &mut Context<'_>, quickjs: &QuickJs, json: &[u8]) -> Result<()> {
+    let request = quickjs.parse(context, json).await?;
+    // Only an adapter has a use for the text.
+    let json = if realm(context).adapter.is_empty() {
+        layout::UNDEFINED
+    } else {
+        quickjs.string(context, json).await?
+    };
+    let mut reply = quickjs.call(context, layout::RESUME, &[request, json]).await?;
     quickjs.release(context, request).await?;
+    quickjs.release(context, json).await?;
     while reply == layout::UNDEFINED {
         run_jobs(context, quickjs).await?;
         reply = quickjs.call(context, layout::RESUME, &[]).await?;

@@ -3,6 +3,7 @@
 use wasmtime::{AsContextMut, Instance, Result, TypedFunc};
 
 use self::layout::{CONTEXT, RUNTIME, SCRATCH, UNDEFINED};
+use super::transcode::transcode;
 use crate::guest::{self, Context, Stop, load, store};
 
 /// Addresses and values in the booted module, from snapshot.mjs.
@@ -48,6 +49,7 @@ functions! {
     malloc: "malloc" u32 => u32,
     free: "free" u32 => (),
     new_string: "JS_NewStringLen" (u32, u32, u32) => Value,
+    read_object: "JS_ReadObject" (u32, u32, u32, u32) => Value,
     to_c_string: "JS_ToCStringLen2" (u32, u32, Value, u32) => u32,
     free_c_string: "JS_FreeCString" (u32, u32) => (),
     free_value: "JS_FreeValue" (u32, Value) => (),
@@ -82,6 +84,15 @@ impl QuickJs {
         let value = self.new_string.call_async(&mut *context, (CONTEXT, address, bytes.len() as u32)).await?;
         self.free.call_async(context, address).await?;
         Ok(value)
+    }
+
+    pub async fn parse(&self, context: &mut Context<'_>, json: &[u8]) -> Result<Value> {
+        let binary = transcode(json)?;
+        let address = self.c_string(context, &binary).await?;
+        let value =
+            self.read_object.call_async(&mut *context, (CONTEXT, address, binary.len() as u32, 0)).await?;
+        self.free.call_async(&mut *context, address).await?;
+        self.unless_thrown(context, value).await
     }
 
     /// The address and length of a value as UTF-8, until [`Self::return_text`].
@@ -126,6 +137,10 @@ impl QuickJs {
         }
         let call = (CONTEXT, function, UNDEFINED, arguments.len() as u32, SCRATCH);
         let result = self.call.call_async(&mut *context, call).await?;
+        self.unless_thrown(context, result).await
+    }
+
+    async fn unless_thrown(&self, context: &mut Context<'_>, result: Value) -> Result<Value> {
         if result >> 32 == EXCEPTION_TAG {
             let exception = self.take_exception.call_async(&mut *context, CONTEXT).await?;
             return Err(Stop::Realm(self.text(context, exception).await?).into());

@@ -64,7 +64,7 @@ fn a_huge_reply_or_file_is_refused() {
 #[test]
 fn a_bot_that_breaks_the_built_in_objects_harms_only_itself() {
     for vandal in [
-        "JSON.parse = null",
+        "JSON.stringify = null",
         "JSON.stringify = () => { throw 1 }",
         "Object.getPrototypeOf(function* () {}).prototype.next = () => ({ value: Symbol() })",
         "Object.getPrototypeOf(function* () {}).prototype.next = () => ({})",

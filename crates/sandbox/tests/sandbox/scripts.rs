@@ -5,7 +5,7 @@ use botyard_core::{Keep, Seed};
 use botyard_runner::Terms;
 use serde_json::{Value, json};
 
-use crate::support::{BUDGET, Seat, TERMS, js, load};
+use crate::support::{BUDGET, Seat, TERMS, js, load, roomy_js};
 
 #[test]
 fn act_is_found_however_it_is_declared() {
@@ -29,6 +29,28 @@ fn act_is_found_however_it_is_declared() {
         println!("{source}");
         js(source).acts(json!({ "n": 0 })).acts(json!({ "n": 1 }));
     }
+}
+
+#[test]
+fn an_observation_arrives_as_json_parse_would_give_it() {
+    let many = Value::from_iter((0..300).map(|index| (format!("k{index}"), json!([index, -index * 9999]))));
+    let value = json!({
+        "numbers": [0, -0.0, 1.0, -1, 63, 64, 0.1, 1e300, 5e-324, i32::MIN, i32::MAX, 1u64 << 31, u64::MAX, i64::MIN],
+        "text": ["", "a\"\n\0", "hé", "€😀", "x".repeat(200)],
+        "plain": [null, true, false, [], {}, [[{}]]],
+        "keys": { "7": 1, "": 2, "length": 3, "__proto__": 4, "é": 5, "€": 6, "a\"b": 7, "keys": 8 },
+        "indexes": { "0": 1, "07": 2, "+7": 3, "-1": 4, "2147483647": 5, "2147483648": 6 },
+        "long": Vec::from_iter(0..200),
+        "many": many,
+    });
+    let mut seat = roomy_js("const leaves = (value) => value && typeof value === 'object'
+            ? [value.constructor, ...Object.keys(value).flatMap((key) => [key, ...leaves(value[key])]), 'end']
+            : [value]
+        function act([value, text]) {
+            const [got, wanted] = [leaves(value), leaves(JSON.parse(text))]
+            return wanted.map((leaf, at) => Object.is(leaf, got[at]) || [leaf, got[at]]).filter((same) => same !== true)
+        }");
+    assert_eq!(seat.reply(json!([value, value.to_string()])).unwrap()["action"], json!([]));
 }
 
 #[test]
