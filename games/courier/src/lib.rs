@@ -1,1 +1,37 @@
-//! The robot game of the 2002 ICFP Programming Contest.
+//! The robot game of the 2002 ICFP Programming Contest: bid, deliver packages, and mind the water.
+//!
+//! RULES.md is the rule book, and `rules.rs` plays a turn in the same order. A bot written in Rust can look
+//! ahead with [`Crowd`], which is the game's own rule for pushes, and keep track of packages with [`Knowledge`].
+
+mod action;
+mod board;
+mod bots;
+mod config;
+mod crowd;
+mod draw;
+mod encode;
+mod files;
+mod film;
+mod freight;
+mod knowledge;
+mod rules;
+mod scenario;
+mod view;
+mod wire;
+mod world;
+
+use botyard_core::{Kit, Starter};
+
+pub use crate::action::{Action, Command, PackageId};
+pub use crate::board::{BadRow, Board, Direction, Square, tile};
+pub use crate::config::{Config, MapKind};
+pub use crate::crowd::{Crowd, Shove};
+pub use crate::knowledge::{Knowledge, Whereabouts};
+pub use crate::rules::Courier;
+pub use crate::view::{Brief, Event, Obs, Package, RobotId, Sighting, Window};
+
+pub fn kit() -> Kit<Courier> {
+    let starters = &[Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") }];
+    let basics = Kit::new(include_str!("../RULES.md"), bots::house(), starters, files::MAPS);
+    Kit { wire: Some(wire::WIRE), flags: files::flags(), ..basics }
+}

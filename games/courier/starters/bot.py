@@ -1,0 +1,61 @@
+"""A courier bot to build on. It visits the bases, takes what fits, and delivers it.
+
+Ideas: pack by destination, follow what others drop, bid higher near water, push.
+`botyard rules courier` has the rules.
+"""
+
+from collections import deque
+from typing import Any
+
+Square = tuple[int, int]
+STEPS = {"N": (0, 1), "E": (1, 0), "S": (0, -1), "W": (-1, 0)}
+
+land: set[Square] = set()
+sources: set[Square] = set()  # squares that may still have packages for us
+
+
+def start(info: dict[str, Any]) -> None:
+    for y, row in enumerate(info["brief"]["board"], 1):
+        land.update((x, y) for x, tile in enumerate(row, 1) if tile in ".@")
+        sources.update((x, y) for x, tile in enumerate(row, 1) if tile == "@")
+
+
+def act(obs: dict[str, Any]) -> dict[str, Any]:
+    at = (obs["at"][0], obs["at"][1])
+    if any(p["weight"] <= obs["capacity"] for p in obs["here"]):
+        sources.add(at)
+    else:
+        sources.discard(at)
+
+    if arrived := [p["id"] for p in obs["carrying"] if p["to"] == obs["at"]]:
+        return {"bid": 1, "drop": arrived}
+
+    room, wanted = obs["capacity"] - obs["load"], []
+    for package in obs["here"]:
+        if package["weight"] <= room:
+            room -= package["weight"]
+            wanted.append(package["id"])
+    if wanted:
+        return {"bid": 1, "pick": wanted}
+
+    goals = {(p["to"][0], p["to"][1]) for p in obs["carrying"]} or sources
+    if direction := first_step(at, goals):
+        return {"bid": 1, "move": direction}
+    # Nothing is left to do. Spending everything retires the robot, which keeps its score.
+    return {"bid": max(obs["money"], 1), "drop": []}
+
+
+def first_step(origin: Square, goals: set[Square]) -> str | None:
+    """The first move of a shortest walk to any of the goals."""
+    first: dict[Square, str | None] = {origin: None}
+    queue = deque([origin])
+    while queue:
+        x, y = square = queue.popleft()
+        if square in goals:
+            return first[square]
+        for direction, (east, north) in STEPS.items():
+            ahead = (x + east, y + north)
+            if ahead in land and ahead not in first:
+                first[ahead] = first[square] or direction
+                queue.append(ahead)
+    return None
