@@ -43,6 +43,7 @@ const parts = {
     "default-src 'none'",
     `script-src ${hash(script)}`,
     `style-src ${hash(style)}`,
+    "connect-src 'self'", // A host's page follows its feed.
     "img-src data:",
     "font-src data:",
     "base-uri 'none'",

@@ -1,7 +1,7 @@
 // Replays that no game would produce on demand.
 
 import type { Header, NotesPage, PackedReplay, Section, StoredStep } from "../viewer/replay/format.ts";
-import { Replay } from "../viewer/replay/replay.ts";
+import { SavedReplay } from "../viewer/replay/saved.ts";
 import { changeScene, type Item, type ItemOf } from "../viewer/replay/scene.ts";
 
 export const STAGE: Item = { id: 0, kind: "stage", width: 200, height: 100, view: "side" };
@@ -52,7 +52,7 @@ export function pack({ scene = [STAGE], steps, blockSteps = 4, notes = [], heade
   };
 }
 
-export const replayOf = (recipe: Recipe) => new Replay(pack(recipe));
+export const replayOf = (recipe: Recipe) => new SavedReplay(pack(recipe));
 
 /** Steps of one second each, in which the tank of seat 0 drives from x = 0 by one unit a step. */
 export const drive = (steps: number): Recipe => ({

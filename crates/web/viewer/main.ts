@@ -1,11 +1,12 @@
 import { App } from "./app.ts";
+import { LivePage } from "./live/page.ts";
 import type { PackedReplay } from "./replay/format.ts";
-import { Replay } from "./replay/replay.ts";
+import { SavedReplay } from "./replay/saved.ts";
 import { element } from "./ui/dom.ts";
 import type { Menu } from "./ui/topbar.ts";
 
-/** What `botyard_web::page` puts in the page. */
-type Data = { replay: PackedReplay; menu: Menu | null } | { error: string };
+/** What `botyard_web` puts in the page. */
+type Data = { replay: PackedReplay; menu: Menu | null } | { live: true } | { error: string };
 
 function showFailure(error: unknown): void {
   const reason = error instanceof Error ? error.message : String(error);
@@ -19,7 +20,8 @@ addEventListener("error", ({ error }) => error && showFailure(error));
 try {
   const data: Data = JSON.parse(document.getElementById("data")?.textContent ?? "");
   if ("error" in data) throw new Error(data.error);
-  new App(new Replay(data.replay), data.menu);
+  if ("live" in data) new LivePage();
+  else new App(new SavedReplay(data.replay), { menu: data.menu ?? undefined });
 } catch (error) {
   showFailure(error);
 }

@@ -6,3 +6,12 @@ export function keepRecent<K, V>(cache: Map<K, V>, key: K, value: V, most: numbe
   const [oldest = key] = cache.keys();
   if (cache.size > most) cache.delete(oldest);
 }
+
+/** Remembers what `make` gave for an object, for as long as that object lives. */
+export function memoized<K extends object, V>(make: (key: K) => V): (key: K) => V {
+  const made = new WeakMap<K, V>();
+  return (key) => {
+    if (!made.has(key)) made.set(key, make(key));
+    return made.get(key) as V;
+  };
+}

@@ -14,9 +14,11 @@ export class State {
   constructor(
     readonly replay: Replay,
     readonly redraw: () => void,
+    /** Ends every listener outside the match's own elements, when another match takes its place. */
+    readonly signal: AbortSignal,
   ) {
     this.player = new Player(replay);
-    this.reducedMotion.addEventListener("change", redraw);
+    this.reducedMotion.addEventListener("change", redraw, { signal });
   }
 
   get calm(): boolean {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { LINGER_SECONDS, momentAt } from "../../viewer/play/moment.ts";
+import { LINGER_SECONDS } from "../../viewer/play/effects.ts";
+import { momentAt } from "../../viewer/play/moment.ts";
 import { blend, turnOverTheTop, turnShortWay } from "../../viewer/play/tween.ts";
 import type { Item, SceneEvent } from "../../viewer/replay/scene.ts";
 import { drive, replayOf, STAGE, tank } from "../made-up.ts";

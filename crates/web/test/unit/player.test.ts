@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { formatLink, parseLink } from "../../viewer/play/link.ts";
 import { Player } from "../../viewer/play/player.ts";
+import { FINALE_SECONDS } from "../../viewer/replay/replay.ts";
 import { drive, replayOf } from "../made-up.ts";
 
 const playerOf = (steps: number) => new Player(replayOf(drive(steps)));
@@ -47,16 +48,20 @@ test("a match of no steps, or of steps with no beats, comes to an end", () => {
   for (const steps of [[], [{}, {}]]) {
     const player = new Player(replayOf({ steps }));
     player.play();
-    player.advance(1);
+    player.advance(FINALE_SECONDS + 1);
     assert.deepEqual([player.ended, player.moving], [true, false]);
   }
 });
 
 test("a link is read as it was written, and nonsense in one is left out", () => {
-  assert.equal(formatLink(12, 1), "#step=12&seat=1");
-  assert.deepEqual(parseLink(formatLink(0, 0), 2), { step: 0, watcher: 0 });
-  assert.deepEqual(parseLink(formatLink(12, null), 2), { step: 12, watcher: null });
-  for (const hash of ["", "#step=&seat=", "#step=-1&seat=2", "#step=1e3&seat=x"]) {
-    assert.deepEqual(parseLink(hash, 2), { step: null, watcher: null });
+  assert.equal(formatLink({ step: 12, watcher: 1, followed: null }), "#step=12&seat=1");
+  for (const link of [
+    { step: 0, watcher: 0, followed: 0 },
+    { step: 12, watcher: null, followed: 1 },
+  ]) {
+    assert.deepEqual(parseLink(formatLink(link), 2), link);
+  }
+  for (const hash of ["", "#step=&seat=", "#step=-1&seat=2&follow=2", "#step=1e3&seat=x"]) {
+    assert.deepEqual(parseLink(hash, 2), { step: null, watcher: null, followed: null });
   }
 });

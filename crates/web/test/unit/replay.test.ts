@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { latestTurn, recentTroubles } from "../../viewer/replay/journal.ts";
-import { Replay } from "../../viewer/replay/replay.ts";
+import { SavedReplay } from "../../viewer/replay/saved.ts";
 import { changeScene, heightAt } from "../../viewer/replay/scene.ts";
 import { drive, pack, replayOf, STAGE, tank } from "../made-up.ts";
 
@@ -15,7 +15,7 @@ test("every step, and the end, starts from the scene that the steps before it le
 test("a seek expands only the block that it needs, and a damaged one is named", () => {
   const packed = pack(drive(12));
   packed.blocks[1] = { index: 4, data: btoa("not zstd") };
-  const replay = new Replay(packed);
+  const replay = new SavedReplay(packed);
   assert.equal(replay.step(9).seconds, 1);
   assert.throws(() => replay.step(5), /the block at step 4 cannot be read/);
 });
@@ -23,7 +23,7 @@ test("a seek expands only the block that it needs, and a damaged one is named", 
 test("a replay that stops short says which step is missing", () => {
   const packed = pack(drive(12));
   packed.blocks.pop();
-  assert.throws(() => new Replay(packed).step(9), /step 9 is missing/);
+  assert.throws(() => new SavedReplay(packed).step(9), /step 9 is missing/);
 });
 
 test("the clock does not jump between blocks of different pace", () => {
@@ -71,7 +71,7 @@ test("a seat that waits shows its most recent turn, and never an older turn's lo
 test("a long-dead seat's last words are found without reading every block", () => {
   const packed = pack({ ...drive(1000), blockSteps: 100, notes: [[{ step: 3, log: ["last words"] }]] });
   packed.blocks[4] = { index: 400, data: "" };
-  assert.deepEqual(latestTurn(new Replay(packed), 0, 999)?.page?.log, ["last words"]);
+  assert.deepEqual(latestTurn(new SavedReplay(packed), 0, 999)?.page?.log, ["last words"]);
 });
 
 test("troubles at start-up show at step 0, and every trouble lingers for a moment", () => {

@@ -1,8 +1,9 @@
 import { ramp } from "../math.ts";
-import { type Effect, LINGER_SECONDS } from "../play/moment.ts";
+import { type Effect, LINGER_SECONDS } from "../play/effects.ts";
 import type { EventOf } from "../replay/scene.ts";
 import { glow, ring, shine } from "./brush.ts";
-import type { Frame, Painter } from "./frame.ts";
+import { paintGlint, paintPuffs, paintSplash, paintTopFire } from "./bursts.ts";
+import type { Context, Frame, Painter } from "./frame.ts";
 import { faint } from "./palette.ts";
 import { type Burst, paintCloud, paintDebris, paintFireball, paintFlash, paintSparks } from "./particles.ts";
 import { clipToGround } from "./terrain.ts";
@@ -13,13 +14,18 @@ const EARTH = ["#3a2528", "#6a4336", "#94694c", "#3f8652"];
 const SMALLEST_PIXELS = 12;
 const LONGEST_SECONDS = 3;
 
-const STYLES: Record<
-  Blast["event"]["style"],
-  { color: string; paint: (frame: Frame, burst: Burst) => void }
-> = {
+interface Style {
+  color: string;
+  /** With no painter of its own for a side view, it looks as it does from above. */
+  side?: (frame: Frame, burst: Burst) => void;
+  top: (context: Context, burst: Burst) => void;
+}
+
+const STYLES: Record<Blast["event"]["style"], Style> = {
   fire: {
     color: "#ff8a30",
-    paint(frame, burst) {
+    top: paintTopFire,
+    side(frame, burst) {
       paintCloud(frame, burst, "#2a232c", LONGEST_SECONDS, 2.2);
       paintDebris(frame, burst, EARTH, 40, 2.3);
       paintFlash(frame, burst, "#ff8a30");
@@ -29,13 +35,20 @@ const STYLES: Record<
   },
   dirt: {
     color: "#b07d50",
-    paint(frame, burst) {
+    top: (context, burst) => paintPuffs(context, burst, "#a8784f", 1.2),
+    side(frame, burst) {
       paintCloud(frame, burst, "#a8784f", 2.2, 1.4);
       paintCloud(frame, { ...burst, radius: burst.radius * 0.7, seed: burst.seed + 9 }, "#5f3d30", 1, 3);
       paintDebris(frame, burst, EARTH.slice(0, 3), 110, 1.3);
     },
   },
-  dust: { color: "#d8c8bc", paint: (frame, burst) => paintCloud(frame, burst, "#d8c8bc", 1.3, 1.2) },
+  dust: {
+    color: "#d8c8bc",
+    top: (context, burst) => paintPuffs(context, burst, "#d8c8bc", 0.8),
+    side: (frame, burst) => paintCloud(frame, burst, "#d8c8bc", 1.3, 1.2),
+  },
+  splash: { color: "#d9f3ff", top: paintSplash },
+  sparks: { color: "#ffd070", top: paintGlint },
 };
 
 function burstOf({ lens }: Frame, { event, age, seed }: Blast): Burst {
@@ -59,7 +72,8 @@ export const blast: Painter<Blast> = {
     const burst = burstOf(frame, effect);
     const style = STYLES[effect.event.style] ?? STYLES.dust;
     if (frame.calm) paintStill(frame, burst, style.color);
-    else style.paint(frame, burst);
+    else if (style.side && frame.moment.stage.view === "side") style.side(frame, burst);
+    else style.top(frame.context, burst);
   },
 };
 

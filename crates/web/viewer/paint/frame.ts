@@ -1,6 +1,7 @@
 import type { Moment } from "../play/moment.ts";
 import type { Replay } from "../replay/replay.ts";
 import type { Lens } from "./camera.ts";
+import type { Grid } from "./grid.ts";
 import type { Layers } from "./layers.ts";
 
 export type Context = CanvasRenderingContext2D;
@@ -14,6 +15,9 @@ export interface Frame {
   moment: Moment;
   /** The terrain's heights, unless there is none, or one is fading into another. */
   ground: readonly number[] | undefined;
+  grids: readonly Grid[];
+  /** The seat that is followed or watched, which stands out in a crowd. */
+  singledOut: number | null;
   /** Varies the scenery from match to match. */
   scenery: number;
   /** The user asks for reduced motion: no flashes, and nothing that flies or drifts for show. */

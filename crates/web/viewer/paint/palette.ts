@@ -19,11 +19,6 @@ export const NAMED_COLORS: Record<ColorName, string> = {
   grey: "#a8afbd",
 };
 
-export function seatColor(header: Header, seat: number | undefined): string {
-  const team = seat === undefined ? undefined : header.seats[seat]?.team;
-  return team === undefined ? PAPER : (TEAM_COLORS[team % TEAM_COLORS.length] ?? PAPER);
-}
-
 const channel = (color: string, index: number) =>
   Number.parseInt(color.slice(1 + 2 * index, 3 + 2 * index), 16);
 const hex = (value: number) => Math.round(value).toString(16).padStart(2, "0");
@@ -34,3 +29,17 @@ export function mix(from: string, to: string, t: number): string {
 }
 
 export const faint = (color: string, opacity: number) => color + hex(255 * Math.min(1, Math.max(0, opacity)));
+
+/** Past the eighth, the hues come round again, paler and then deeper. */
+const ALL_COLORS = [
+  ...TEAM_COLORS,
+  ...TEAM_COLORS.map((color) => mix(color, "#ffffff", 0.5)),
+  ...TEAM_COLORS.map((color) => mix(color, "#4a3f78", 0.3)),
+];
+
+export const teamColor = (team: number) => ALL_COLORS[team % ALL_COLORS.length] ?? PAPER;
+
+export function seatColor(header: Header, seat: number | undefined): string {
+  const team = seat === undefined ? undefined : header.seats[seat]?.team;
+  return team === undefined ? PAPER : teamColor(team);
+}

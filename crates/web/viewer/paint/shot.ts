@@ -1,5 +1,5 @@
 import { clamp, easeOut, lerp, radians, ramp, randomStream } from "../math.ts";
-import { type Effect, LINGER_SECONDS } from "../play/moment.ts";
+import { type Effect, LINGER_SECONDS } from "../play/effects.ts";
 import type { EventOf, Point } from "../replay/scene.ts";
 import { bodyIn } from "./body.ts";
 import { disc, glow, label, polygon, polyline, shine } from "./brush.ts";

@@ -1,64 +1,134 @@
-// A body, and what goes with any body: its shield, its smoke and its name tag.
+// A body, and what goes with any body: its track, shadow, badges, shield and smoke.
 
-import { clamp, lerp, modulo, radians, ramp, randomStream } from "../math.ts";
-import { heightAt, type ItemOf } from "../replay/scene.ts";
-import { shorten } from "../text.ts";
-import { type Body, bodyIn } from "./body.ts";
-import { disc, font, glow, pill, polygon, polyline, ring, shine } from "./brush.ts";
+import { lerp, modulo, radians, ramp, randomStream } from "../math.ts";
+import { type ItemOf, ofKind, type Point } from "../replay/scene.ts";
+import { type Body, bodyIn, isSideOn } from "./body.ts";
+import { disc, glow, polygon, polyline, ring, shine } from "./brush.ts";
 import type { Context, Frame, Painter } from "./frame.ts";
-import { faint, INK, mix, PAPER, seatColor } from "./palette.ts";
-import { paintTank, TANK_HEIGHT, type TankPose } from "./tank.ts";
+import { faint, INK, mix, seatColor } from "./palette.ts";
+import { isBuried, paintTag, paintThought } from "./tag.ts";
+import { type Pose, paintTank } from "./tank.ts";
 import { clipToGround } from "./terrain.ts";
+import { paintCourier, paintLaserTank, paintRover, paintTopTank } from "./vehicles.ts";
 
 type Sprite = ItemOf<"sprite">;
 
-const SPRITES: Record<Sprite["sprite"], (context: Context, pose: TankPose) => void> = {
+const SPRITES: Record<Sprite["sprite"], (context: Context, pose: Pose) => void> = {
   side_tank: paintTank,
+  tank: paintTopTank,
+  laser_tank: paintLaserTank,
+  rover: paintRover,
+  courier: paintCourier,
 };
 
 export const SHIELD_RADIUS = 0.86;
 export const SHIELD_COLOR = "#a8ecff";
-const LONGEST_NAME = 20;
+
+/** From above, the living drive over the wrecks. */
+const liesLow = (item: Sprite) => item.wrecked && !isSideOn(item);
 
 export const sprite: Painter<Sprite> = {
-  bodies(frame, item) {
-    const { context, lens } = frame;
-    const body = bodyIn(lens, item);
-    const color = seatColor(frame.replay.header, item.seat);
-    const buried = isBuried(frame, item);
-    if (item.belief) context.globalAlpha *= 0.45;
-    if (buried) {
-      context.save();
-      clipToGround(frame);
-      glow(context, ...body.middle, body.size * 1.05, INK, 0.75, 0.5);
-      context.restore();
-    }
-    if (buried || item.belief) {
-      context.setLineDash([body.size * 0.09, body.size * 0.1]);
-      ring(context, ...body.middle, body.size * 0.76, color, Math.max(1.5, body.size * 0.03));
-      context.setLineDash([]);
-    }
-    if (item.wrecked) paintSmoke(frame, body, item.id);
-
-    context.save();
-    context.translate(body.x, body.y);
-    context.scale(body.size, -body.size);
-    context.rotate(radians(item.heading));
-    SPRITES[item.sprite]?.(context, {
-      color,
-      gun: item.turret - item.heading,
-      recoil: recoilOf(frame, item),
-      rolled: item.x / item.size,
-      wrecked: Boolean(item.wrecked),
-    });
-    context.restore();
-    if (item.shielded) paintShield(frame, body);
+  ground: (frame, item) => (liesLow(item) ? paintBody(frame, item) : paintTrack(frame, item)),
+  bodies: (frame, item) => liesLow(item) || paintBody(frame, item),
+  labels(frame, item) {
+    paintTag(frame, item);
+    if (wears(frame, item, "thinking")) paintThought(frame, bodyIn(frame.lens, item));
   },
-  labels: paintTag,
 };
 
-function isBuried({ ground }: Frame, { x, y, size }: Sprite): boolean {
-  return ground !== undefined && heightAt(ground, x) > y + size * TANK_HEIGHT * 0.5;
+function wears({ moment }: Frame, { seat, belief }: Sprite, wanted: ItemOf<"badge">["badge"]): boolean {
+  return !belief && ofKind(moment.owned.get(seat) ?? [], "badge").some(({ badge }) => badge === wanted);
+}
+
+function paintBody(frame: Frame, item: Sprite): void {
+  const { context, lens } = frame;
+  const body = bodyIn(lens, item);
+  const margin = 4 * body.size;
+  if (body.x < -margin || body.y < -margin || body.x > lens.width + margin || body.y > lens.height + margin)
+    return;
+  const color = seatColor(frame.replay.header, item.seat);
+  const [buried, isFaint] = [isBuried(frame, item), item.belief || wears(frame, item, "cloaked")];
+  if (buried) {
+    context.save();
+    clipToGround(frame);
+    glow(context, ...body.middle, body.size * 1.05, INK, 0.75, 0.5);
+    context.restore();
+  }
+  if (isFaint) context.globalAlpha *= 0.45;
+  if (buried || isFaint) {
+    context.setLineDash([body.size * 0.09, body.size * 0.1]);
+    ring(context, ...body.middle, body.size * 0.76, color, Math.max(1.5, body.size * 0.03));
+    context.setLineDash([]);
+  }
+  if (!isSideOn(item)) paintUnderlay(frame, item, body, color);
+  else if (item.wrecked) paintSmoke(frame, body, item.id);
+
+  context.save();
+  context.translate(body.x, body.y);
+  context.scale(body.size, -body.size);
+  context.rotate(radians(item.heading));
+  if (wears(frame, item, "boosting")) paintExhaust(frame);
+  SPRITES[item.sprite]?.(context, {
+    color,
+    gun: item.turret - item.heading,
+    recoil: isSideOn(item) ? recoilOf(frame, item) : 0,
+    rolled: (item.x + (isSideOn(item) ? 0 : item.y * 0.6)) / item.size,
+    wrecked: Boolean(item.wrecked),
+    laden: wears(frame, item, "laden"),
+  });
+  context.restore();
+  if (item.shielded) paintShield(frame, body);
+}
+
+/** A scorch under a wreck, and a shadow under the living. */
+function paintUnderlay(
+  { context, singledOut }: Frame,
+  item: Sprite,
+  { x, y, size }: Body,
+  color: string,
+): void {
+  if (item.wrecked) {
+    glow(context, x, y, size * 1.1, "#05060c", 0.85, 0.4);
+    return;
+  }
+  disc(context, x + size * 0.07, y + size * 0.1, size * 0.56, "#05081460");
+  if (item.seat === singledOut) ring(context, x, y, size * 0.95, faint(color, 0.55), 1.5);
+}
+
+function paintTrack({ context, lens, moment, replay, calm }: Frame, item: Sprite): void {
+  const track = item.seat === undefined || item.belief || calm ? undefined : moment.tracks.get(item.seat);
+  const points = track?.map(([x, y]): Point => [lens.x(x), lens.y(y)]) ?? [];
+  if (points.length < 2) return;
+  const { size } = bodyIn(lens, item);
+  const color = faint(seatColor(replay.header, item.seat), 0.085);
+  for (const share of [1, 0.66, 0.36]) {
+    polyline(
+      context,
+      points.slice(0, Math.ceil(points.length * share)),
+      color,
+      size * lerp(0.55, 0.22, share),
+    );
+  }
+}
+
+function paintExhaust({ context, moment, calm }: Frame): void {
+  const length = calm ? 0.8 : 0.8 + 0.18 * Math.sin(moment.clock * 47);
+  for (const y of [-0.15, 0.15]) {
+    for (const [share, color] of [
+      [1, "#ff8a30d0"],
+      [0.55, "#fff3c4"],
+    ] as const) {
+      polygon(
+        context,
+        [
+          [-0.4, y - 0.14 * share],
+          [-0.4 - length * share, y],
+          [-0.4, y + 0.14 * share],
+        ],
+        color,
+      );
+    }
+  }
 }
 
 function recoilOf({ moment }: Frame, item: Sprite): number {
@@ -112,66 +182,4 @@ function paintSmoke({ context, moment, calm }: Frame, { pivot: [x, y], size }: B
       glow(context, flameX, flameY, size * 0.22 * (1 - life), mix("#ffd070", "#ff5010", life), 0.9, 0.3);
     }
   });
-}
-
-/** The tag floats above the ground, so that it leads to a buried sprite too. */
-function paintTag(frame: Frame, item: Sprite): void {
-  const { context, lens, replay, ground, moment } = frame;
-  if (item.seat === undefined) return;
-  const body = bodyIn(lens, item);
-  if (body.x < -body.size || body.x > lens.width + body.size) return;
-  const color = seatColor(replay.header, item.seat);
-  const unit = lens.textScale;
-  const buried = isBuried(frame, item);
-  const remark = item.belief ? " (last seen)" : buried ? " (buried)" : "";
-  const name = shorten(replay.nameOf(item.seat), LONGEST_NAME) + remark;
-  const gauge = moment.items
-    .map((each) => each.item)
-    .find((each) => each.kind === "gauge" && each.style === "bar" && each.seat === item.seat);
-  const filled = gauge?.kind === "gauge" && !item.belief ? clamp(gauge.value / gauge.max || 0) : undefined;
-
-  context.font = font(11.5 * unit);
-  const width = Math.max(context.measureText(name).width + 29 * unit, 60 * unit);
-  const height = (filled === undefined ? 20 : 27) * unit;
-  const tip = Math.min(
-    body.y - body.size * 1.25,
-    ground ? lens.y(heightAt(ground, item.x)) - 6 * unit : Infinity,
-  );
-  const [left, top] = [clamp(body.x - width / 2, 2, lens.width - width - 2), tip - 5 * unit - height];
-  const plate = faint(INK, 0.82);
-  if (item.belief) context.globalAlpha *= 0.75;
-
-  if (buried)
-    polyline(
-      context,
-      [
-        [body.x, tip],
-        [body.x, body.middle[1] - body.size * 0.76],
-      ],
-      color,
-      1.5 * unit,
-    );
-  pill(context, [left, top, width, height], 6 * unit, plate);
-  polygon(
-    context,
-    [
-      [body.x - 5 * unit, top + height],
-      [body.x, tip],
-      [body.x + 5 * unit, top + height],
-    ],
-    plate,
-  );
-  pill(context, [left + 4 * unit, top + 3.5 * unit, 14 * unit, 13 * unit], 3.5 * unit, color);
-  context.textBaseline = "middle";
-  context.textAlign = "left";
-  context.fillStyle = PAPER;
-  context.fillText(name, left + 23 * unit, top + 10.5 * unit);
-  context.font = font(10 * unit, 800);
-  context.textAlign = "center";
-  context.fillStyle = INK;
-  context.fillText(String(item.seat), left + 11 * unit, top + 10.5 * unit);
-  if (filled === undefined) return;
-  const [barX, barY, barWidth] = [left + 4 * unit, top + 19.5 * unit, width - 8 * unit];
-  pill(context, [barX, barY, barWidth, 4 * unit], 2 * unit, "#ffffff2c");
-  pill(context, [barX, barY, barWidth * filled, 4 * unit], 2 * unit, color);
 }

@@ -13,7 +13,7 @@ export const TANK_HEIGHT = 0.6;
 const OUTLINE = "#0e1220";
 const STEEL = "#8b94a8";
 
-export interface TankPose {
+export interface Pose {
   color: string;
   /** Where the gun points, in degrees from the hull's own +x. */
   gun: number;
@@ -22,9 +22,10 @@ export interface TankPose {
   /** How far it has rolled, in its own lengths. */
   rolled: number;
   wrecked: boolean;
+  laden: boolean;
 }
 
-export function paintTank(context: Context, pose: TankPose): void {
+export function paintTank(context: Context, pose: Pose): void {
   const color = pose.wrecked ? mix(pose.color, "#26232b", 0.8) : pose.color;
   const facing = Math.cos(radians(pose.gun)) < 0 ? -1 : 1;
   context.strokeStyle = OUTLINE;
@@ -72,7 +73,7 @@ function paintBarrel(
   context.restore();
 }
 
-function paintTurret(context: Context, color: string, { gun, wrecked }: TankPose): void {
+function paintTurret(context: Context, color: string, { gun, wrecked }: Pose): void {
   if (!wrecked) {
     // The aerial keeps to the side away from the gun.
     const x = -0.16 * Math.cos(radians(gun)) - 0.02;
@@ -138,7 +139,7 @@ function paintHull(context: Context, color: string): void {
   for (const x of [0.1, 0.2, 0.3]) disc(context, x, 0.295, 0.013, seam);
 }
 
-function paintTracks(context: Context, color: string, { rolled, wrecked }: TankPose): void {
+function paintTracks(context: Context, color: string, { rolled, wrecked }: Pose): void {
   pill(context, [-0.49, 0, 0.98, 0.225], 0.1125, "#191d2b");
   context.strokeStyle = OUTLINE;
   context.lineWidth = 0.04;

@@ -1,60 +1,65 @@
 // Everything that shows at one position. It depends on nothing else, so seeking is exact.
 
 import { easeInOut, easeOut, ramp } from "../math.ts";
-import type { Beat, Position, Replay } from "../replay/replay.ts";
-import { type ItemOf, ofKind, type SceneEvent } from "../replay/scene.ts";
-import { anchorOf, seesEvent, visibleScene, type Watcher } from "./sight.ts";
+import type { Beat } from "../replay/block.ts";
+import type { Position, Replay } from "../replay/replay.ts";
+import { type Item, type ItemOf, ofKind, type Point } from "../replay/scene.ts";
+import { type Effect, effectsAt } from "./effects.ts";
+import { bodiesIn, sees, visibleScene, type Watcher } from "./sight.ts";
 import { type Blended, blend } from "./tween.ts";
 
 export interface Moment {
   stage: ItemOf<"stage">;
   items: Blended[];
+  /** The items that are more there than not, by their seat. */
+  owned: Map<number | undefined, Item[]>;
+  /** Each seat's sprite, if the watcher sees it. */
+  bodies: Map<number, ItemOf<"sprite">>;
+  /** In a top view, where each of those has lately been, newest first. */
+  tracks: Map<number, Point[]>;
   /** Oldest first. */
   effects: Effect[];
   clock: number;
 }
 
-/** An event that is playing, or whose traces are still in the air. */
-export interface Effect<E extends SceneEvent = SceneEvent> {
-  event: E;
-  /** Seconds since its beat began. */
-  age: number;
-  beatSeconds: number;
-  /** Seconds from the start of its beat to the end of its step. */
-  stepSeconds: number;
-  anchor: ItemOf<"sprite"> | undefined;
-  opacity: number;
-  seed: number;
-}
-
-/** How long after its beat an effect may still paint. */
-export const LINGER_SECONDS = 7;
-/** Bounds the cost of a frame in a game of many short steps. */
-const MOST_EFFECTS = 300;
 /** Shorter beats are slices of one continuous motion, which easing would make judder. */
 const EASED_SECONDS = 0.25;
 const BLAST_CHANGE_SECONDS = 0.45;
-const CLEARING_SECONDS = 0.6;
+const TRACK_POINTS = 10;
+const TRACK_POINT_SECONDS = 0.18;
 
 export function momentAt(replay: Replay, position: Position, watcher: Watcher): Moment {
   const step = replay.step(position.step);
   const beat = step.beats.findLast(({ start }) => start < position.seconds);
-  const items = beat
-    ? blend(
-        visibleScene(watcher, beat.before),
-        visibleScene(watcher, beat.after),
-        progress(beat, position.seconds - beat.start),
-      )
-    : blend(visibleScene(watcher, step.before), [], 0);
-  const [stage] = ofKind(beat?.after ?? step.before, "stage");
+  const backdrop = replay.header.backdrop ?? [];
+  const [stage] = ofKind([...backdrop, ...(beat?.after ?? step.before)], "stage");
   if (!stage || !(stage.width > 0 && stage.height > 0)) {
     throw new Error(`the scene at step ${position.step} has no stage`);
   }
-  return { stage, items, effects: effectsAt(replay, position, watcher), clock: replay.clock(position) };
+  const isTop = stage.view === "top";
+  const items = blend(visibleScene(watcher, backdrop), [], 0).concat(
+    blend(
+      visibleScene(watcher, beat?.before ?? step.before),
+      visibleScene(watcher, beat?.after ?? []),
+      beat ? progress(beat, position.seconds - beat.start, isTop) : 0,
+    ),
+  );
+
+  const owned: Moment["owned"] = new Map();
+  const bodies: Moment["bodies"] = new Map();
+  for (const { item, opacity } of items) {
+    if (item.kind === "sprite" && item.seat !== undefined && !item.belief) bodies.set(item.seat, item);
+    if (opacity < 0.5) continue;
+    if (!owned.has(item.seat)) owned.set(item.seat, []);
+    owned.get(item.seat)?.push(item);
+  }
+  const tracks = isTop ? tracksAt(replay, position.step, watcher, bodies) : new Map();
+  const effects = effectsAt(replay, position, watcher, isTop);
+  return { stage, items, owned, bodies, tracks, effects, clock: replay.clock(position) };
 }
 
-function progress(beat: Beat, age: number): number {
-  if (beat.seconds < EASED_SECONDS) return ramp(age, 0, beat.seconds);
+function progress(beat: Beat, age: number, isTop: boolean): number {
+  if (isTop || beat.seconds < EASED_SECONDS) return ramp(age, 0, beat.seconds);
   // A crater has to open with its flash, however long the smoke takes.
   if (beat.events.some(({ kind }) => kind === "blast")) {
     return easeOut(ramp(age, 0, Math.min(beat.seconds, BLAST_CHANGE_SECONDS)));
@@ -62,29 +67,18 @@ function progress(beat: Beat, age: number): number {
   return easeInOut(ramp(age, 0, beat.seconds));
 }
 
-function effectsAt(replay: Replay, position: Position, watcher: Watcher): Effect[] {
-  const newestFirst: Effect[] = [];
-  let stepAge = position.seconds;
-  let opacity = 1;
-  for (let number = position.step; number >= 0 && newestFirst.length < MOST_EFFECTS; number--) {
-    const step = replay.step(number);
-    if (number < position.step) stepAge += step.seconds;
-    for (const [index, beat] of [...step.beats.entries()].reverse()) {
-      const age = stepAge - beat.start;
-      if (age <= 0 || age > beat.seconds + LINGER_SECONDS) continue;
-      const effects = beat.events.flatMap((event, order): Effect[] => {
-        if (!seesEvent(watcher, event, beat)) return [];
-        const timing = { age, beatSeconds: beat.seconds, stepSeconds: step.seconds - beat.start };
-        const seed = number * 4099 + index * 67 + order;
-        return [{ event, ...timing, anchor: anchorOf(watcher, event, beat), opacity, seed }];
-      });
-      if (opacity > 0) newestFirst.push(...effects.reverse());
-      // A banner ends a chapter, and the smoke of one round must not hang over the next.
-      if (beat.events.some(({ kind }) => kind === "banner")) {
-        opacity *= 1 - ramp(age, 0, Math.min(CLEARING_SECONDS, beat.seconds));
-      }
+function tracksAt(replay: Replay, now: number, watcher: Watcher, bodies: Moment["bodies"]): Moment["tracks"] {
+  const tracks = new Map([...bodies].map(([seat, { x, y }]): [number, Point[]] => [seat, [[x, y]]]));
+  // The same steps are sampled from frame to frame, so that a track lies still.
+  const stride = Math.max(1, Math.round(TRACK_POINT_SECONDS / replay.pace) || 1);
+  for (let point = 0; point < TRACK_POINTS; point++) {
+    const step = (Math.floor(now / stride) - point) * stride;
+    if (!replay.has(step)) break;
+    const then = bodiesIn(replay.step(step).before);
+    for (const [seat, track] of tracks) {
+      const body = then.get(seat);
+      if (body && sees(watcher, body) && track.length > point) track.push([body.x, body.y]);
     }
-    if (stepAge > LINGER_SECONDS) break;
   }
-  return newestFirst.slice(0, MOST_EFFECTS).reverse();
+  return tracks;
 }

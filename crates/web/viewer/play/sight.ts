@@ -1,6 +1,7 @@
 // What a watcher is allowed to see.
 
-import type { Beat } from "../replay/replay.ts";
+import { memoized } from "../recent.ts";
+import type { Beat } from "../replay/block.ts";
 import { type ItemOf, ofKind, type Scene, type SceneEvent, type Shown } from "../replay/scene.ts";
 
 /** A seat, or `null` for the spectators. */
@@ -12,14 +13,21 @@ export function sees(watcher: Watcher, { seen_by, belief }: Shown): boolean {
 
 export const visibleScene = (watcher: Watcher, scene: Scene) => scene.filter((item) => sees(watcher, item));
 
-function bodyOf(scene: Scene, seat: number | undefined): ItemOf<"sprite"> | undefined {
-  if (seat === undefined) return undefined;
-  return ofKind(scene, "sprite").find((sprite) => sprite.seat === seat && !sprite.belief);
-}
+/** Each seat's own sprite. */
+export const bodiesIn = memoized(
+  (scene: Scene) =>
+    new Map(ofKind(scene, "sprite").flatMap((body) => (body.belief ? [] : [[body.seat, body]]))),
+);
+
+const bodyOf = (scene: Scene, seat: number | undefined) =>
+  seat === undefined ? undefined : bodiesIn(scene).get(seat);
+
+/** The seat to which an event happens. */
+export const subjectOf = (event: SceneEvent) => ("target" in event ? event.target : event.seat);
 
 /** The sprite at which an event happens: a shot's gun, or a hit's target. Absent if the watcher cannot see it. */
 export function anchorOf(watcher: Watcher, event: SceneEvent, beat: Beat): ItemOf<"sprite"> | undefined {
-  const seat = "target" in event ? event.target : event.seat;
+  const seat = subjectOf(event);
   // A shot can open or close a line of sight, so the scene in which the event began is the one that counts.
   const body = bodyOf(beat.before, seat) ?? bodyOf(beat.after, seat);
   return body && sees(watcher, body) ? body : undefined;

@@ -21,18 +21,30 @@ const halfWay = <T>(from: T, to: T, t: number) => (t < 0.5 ? from : to);
 
 /** Moves the named numbers. All else changes half-way. */
 function numbers<K extends string>(...keys: K[]) {
-  return <T extends Record<K, number>>(from: T, to: T, t: number): T => ({
-    ...halfWay(from, to, t),
-    ...Object.fromEntries(keys.map((key) => [key, lerp(from[key], to[key], t)])),
-  });
+  return <T extends Record<K, number>>(from: T, to: T, t: number): T => {
+    const moved = { ...halfWay(from, to, t) };
+    for (const key of keys) (moved as Record<K, number>)[key] = lerp(from[key], to[key], t);
+    return moved;
+  };
 }
-
-const GUN_TURNS: Record<ItemOf<"sprite">["sprite"], typeof turnShortWay> = { side_tank: turnOverTheTop };
 
 const TWEENS: { [K in Item["kind"]]: Tween<ItemOf<K>> } = {
   stage: halfWay,
   readout: halfWay,
   wind: halfWay,
+  tiles: halfWay,
+  badge: halfWay,
+  piles: halfWay,
+  destinations: halfWay,
+  shell: numbers("x", "y"),
+  // A scan is one look in one direction, and does not pass through those between.
+  sector: (from, to, t) =>
+    to.style === "scan" || to.style === "contact"
+      ? halfWay(from, to, t)
+      : {
+          ...numbers("width", "radius")(from, to, t),
+          direction: turnShortWay(from.direction, to.direction, t),
+        },
   gauge: numbers("value", "max"),
   circle: numbers("x", "y", "radius"),
   rect: numbers("x", "y", "width", "height"),
@@ -51,7 +63,7 @@ const TWEENS: { [K in Item["kind"]]: Tween<ItemOf<K>> } = {
   sprite: (from, to, t) => ({
     ...numbers("x", "y", "size")(from, to, t),
     heading: turnShortWay(from.heading, to.heading, t),
-    turret: (GUN_TURNS[to.sprite] ?? turnShortWay)(from.turret, to.turret, t),
+    turret: (to.sprite === "side_tank" ? turnOverTheTop : turnShortWay)(from.turret, to.turret, t),
   }),
 };
 

@@ -14,14 +14,22 @@ export interface Section {
   data: string;
 }
 
+/** A host's feed gives no seed, and the result only at the end. */
 export interface Header {
   game: string;
   title: string;
-  seed: string;
+  seed?: string;
+  backdrop?: Item[];
   seats: { name: string; team: number }[];
   openings?: { seat: number; fault?: string; corrections?: string[] }[];
-  result: { steps: number; ended: "decided" | "limit" | "stopped"; bots: BotResult[] };
+  result?: Result;
   marks?: Mark[];
+}
+
+export interface Result {
+  steps: number;
+  ended: "decided" | "limit" | "stopped";
+  bots: BotResult[];
 }
 
 export interface BotResult {
@@ -61,6 +69,14 @@ export interface NotesPage {
   log?: string[];
   draw?: Sketch[];
   fault?: { kind: string; detail: string };
+  trace?: Trace;
+}
+
+export interface Trace {
+  file: string;
+  line: number;
+  source: string;
+  values: [name: string, value: string][];
 }
 
 export function expand<T>(section: Section, what: string): T {

@@ -30,7 +30,7 @@ export function latestTurn(replay: Replay, seat: number, step: number): Turn | u
   const inputAt = (at: number) => replay.step(at).inputs.find((input) => input.seat === seat);
 
   let found = page?.step;
-  for (let at = step; at >= Math.max(page?.step ?? 0, step - SEARCHED_STEPS); at--) {
+  for (let at = step; at >= Math.max(page?.step ?? 0, step - SEARCHED_STEPS) && replay.has(at); at--) {
     if (inputAt(at)) {
       found = at;
       break;
@@ -44,14 +44,37 @@ export function latestTurn(replay: Replay, seat: number, step: number): Turn | u
   return { step: found, input: inputAt(found), page: page?.step === found ? page : undefined, troubles };
 }
 
-/** The faults and corrections of this step, after those of the last few seconds. */
+/** The last lines that the seat logged before `step`, oldest first, in the form that `--log-dir` writes. */
+export function earlierLog(replay: Replay, seat: number, step: number, most: number): string[] {
+  const pages = replay.notes(seat);
+  const lines: string[] = [];
+  let index = lastAtMost(pages, step - 1, (page) => page.step);
+  for (; index >= 0 && lines.length < most; index--) {
+    const { step: at, log } = pages[index] as NotesPage;
+    if (log) lines.unshift(...log.slice(-most).map((line) => `${at}: ${line}`));
+  }
+  return lines.slice(-most);
+}
+
+/** The work that the seat used at each of the `steps` steps up to `step`, oldest first. */
+export function recentWork(replay: Replay, seat: number, step: number, steps: number): number[] {
+  return Array.from({ length: steps }, (_, index) => {
+    const at = step - steps + 1 + index;
+    return (replay.has(at) && replay.step(at).inputs.find((input) => input.seat === seat)?.work) || 0;
+  });
+}
+
+/** Each seat's latest fault and correction of the last few seconds, oldest first. */
 export function recentTroubles(replay: Replay, { step, seconds }: Position): Trouble[] {
   const troubles = troublesAt(replay, step);
   let age = seconds;
-  for (let earlier = step - 1; earlier >= 0; earlier--) {
+  for (let earlier = step - 1; replay.has(earlier); earlier--) {
     age += replay.step(earlier).seconds;
     if (age > TROUBLE_SECONDS) break;
-    troubles.unshift(...troublesAt(replay, earlier));
+    // A bot may repeat its mistake fifty times a second.
+    const isNews = (old: Trouble) =>
+      !troubles.some(({ seat, kind }) => seat === old.seat && kind === old.kind);
+    troubles.unshift(...troublesAt(replay, earlier).filter(isNews));
   }
   return troubles;
 }

@@ -1,40 +1,5 @@
-import { lastAtMost } from "../math.ts";
-import { keepRecent } from "../recent.ts";
-import {
-  expand,
-  type Header,
-  type Input,
-  type NotesPage,
-  type PackedReplay,
-  type StoredBlock,
-} from "./format.ts";
-import { changeScene, type Scene, type SceneEvent } from "./scene.ts";
-
-export interface Beat {
-  /** Seconds into its step. */
-  start: number;
-  seconds: number;
-  events: readonly SceneEvent[];
-  before: Scene;
-  after: Scene;
-}
-
-export interface Step {
-  inputs: readonly Input[];
-  corrections: readonly { seat: number; cause: string }[];
-  beats: readonly Beat[];
-  /** Seconds into its block. */
-  start: number;
-  seconds: number;
-  before: Scene;
-}
-
-interface Block {
-  first: number;
-  steps: Step[];
-  seconds: number;
-  last: Scene;
-}
+import type { Block, Step } from "./block.ts";
+import type { Header, NotesPage } from "./format.ts";
 
 /** Step k at 0 seconds is "before step k". The end of a match of n steps is step n. */
 export interface Position {
@@ -42,33 +7,39 @@ export interface Position {
   seconds: number;
 }
 
-const KEPT_BLOCKS = 8;
-/** A step with nothing to show still takes a moment, so that playback always moves at a finite rate. */
-const SHORTEST_STEP_SECONDS = 0.01;
+/** Expanded blocks are large, so only those near the playhead are kept. */
+export const KEPT_BLOCKS = 6;
+/** The last step lasts at least this long, so that the final blow is seen before the result. */
+export const FINALE_SECONDS = 1;
+/** In a game with steps as short as this, they are slices of one continuous motion. */
+const CONTINUOUS_SECONDS = 0.125;
 
-/** A recorded match. It expands only the sections that are asked for, so a seek costs the same anywhere. */
-export class Replay {
-  readonly header: Header;
-  readonly length: number;
+/** A match as far as it is known, from a file or from a host's feed. */
+export abstract class Replay {
+  abstract readonly header: Header;
+  /** The first step that can be shown. */
+  abstract readonly start: number;
+  /** The step after the last that is known. */
+  abstract readonly length: number;
   /** The usual length of a step, in seconds. */
-  readonly pace: number;
-  private readonly blocks = new Map<number, Block>();
-  private readonly notebooks = new Map<number, NotesPage[]>();
+  abstract readonly pace: number;
+  /** More steps may come. */
+  abstract readonly open: boolean;
+  abstract readonly hasNotes: boolean;
 
-  constructor(private readonly packed: PackedReplay) {
-    const header = packed?.header;
-    if (!header?.seats?.length || !Number.isInteger(header.result?.steps)) {
-      throw new Error("the replay's header is missing or incomplete");
-    }
-    if (packed.blocks?.[0]?.index !== 0) throw new Error("the replay has no first block of steps");
-    this.header = header;
-    this.length = header.result.steps;
-    const first = this.blockOf(0);
-    this.pace = first.seconds / Math.max(1, first.steps.length);
+  /** `step` if it can be shown, or else the first one that can in the direction `way`, or else the closest. */
+  abstract nearest(step: number, way: 1 | -1): number;
+  /** A clock for smoke and wind, which runs at about real time and never jumps. */
+  abstract clock(position: Position): number;
+  abstract notes(seat: number): readonly NotesPage[];
+  protected abstract blockOf(step: number): Block;
+
+  get continuous(): boolean {
+    return this.pace <= CONTINUOUS_SECONDS;
   }
 
-  get hasNotes(): boolean {
-    return Boolean(this.packed.notes?.length);
+  has(step: number): boolean {
+    return this.nearest(step, 1) === step;
   }
 
   nameOf(seat: number): string {
@@ -79,58 +50,13 @@ export class Replay {
   step(number: number): Step {
     const block = this.blockOf(number);
     const step = block.steps[number - block.first];
-    if (step) return step;
-    if (number !== this.length) throw new Error(`step ${number} is missing from the replay`);
-    return { inputs: [], corrections: [], beats: [], start: block.seconds, seconds: 0, before: block.last };
-  }
-
-  /**
-   * A clock for smoke and wind, which runs at about real time and never jumps. The exact time would need every
-   * earlier block, so this takes their steps to be of the usual length.
-   */
-  clock({ step, seconds }: Position): number {
-    const block = this.blockOf(step);
-    const through = block.seconds && (this.step(step).start + seconds) / block.seconds;
-    return (block.first + through * block.steps.length) * this.pace;
-  }
-
-  notes(seat: number): readonly NotesPage[] {
-    let pages = this.notebooks.get(seat);
-    if (!pages) {
-      const section = this.packed.notes?.find(({ index }) => index === seat);
-      pages = section ? expand<NotesPage[]>(section, `the notes of seat ${seat}`) : [];
-      this.notebooks.set(seat, pages);
+    if (step) {
+      const isFinale = !this.open && number === this.length - 1;
+      return isFinale ? { ...step, seconds: Math.max(step.seconds, FINALE_SECONDS) } : step;
     }
-    return pages;
+    if (number !== this.length) throw new Error(`step ${number} is missing from the replay`);
+    const last = number > block.first ? this.step(number - 1) : { start: 0, seconds: 0 };
+    const start = last.start + last.seconds;
+    return { inputs: [], corrections: [], beats: [], start, seconds: 0, before: block.last };
   }
-
-  private blockOf(step: number): Block {
-    const section = this.packed.blocks[lastAtMost(this.packed.blocks, step, ({ index }) => index)];
-    if (!section) throw new Error(`step ${step} is missing from the replay`);
-    const first = section.index;
-    const block = this.blocks.get(first) ?? unfold(first, expand(section, `the block at step ${first}`));
-    keepRecent(this.blocks, first, block, KEPT_BLOCKS);
-    return block;
-  }
-}
-
-function unfold(first: number, stored: StoredBlock): Block {
-  let scene = changeScene([], stored.keyframe);
-  let elapsed = 0;
-  const steps = (stored.steps ?? []).map(({ inputs = [], corrections = [], beats: changes = [] }): Step => {
-    const [before, start] = [scene, elapsed];
-    let seconds = 0;
-    const beats = changes.map((change): Beat => {
-      const after = changeScene(scene, change.set, change.remove);
-      const length = Math.max(0, change.seconds || 0);
-      const beat = { start: seconds, seconds: length, events: change.events ?? [], before: scene, after };
-      scene = after;
-      seconds += length;
-      return beat;
-    });
-    seconds = Math.max(seconds, SHORTEST_STEP_SECONDS);
-    elapsed += seconds;
-    return { inputs, corrections, beats, start, seconds, before };
-  });
-  return { first, steps, seconds: elapsed, last: scene };
 }

@@ -16,12 +16,20 @@ export type Sketch = { color?: ColorName } & (
   | { kind: "text"; x: number; y: number; text: string }
 );
 
+export interface Pile {
+  x: number;
+  y: number;
+  count: number;
+  weight: number;
+}
+
 export type Shape =
   | { kind: "stage"; width: number; height: number; view: "side" | "top" }
   | { kind: "terrain"; heights: number[] }
+  | { kind: "tiles"; x: number; y: number; cell: number; rows: string[] }
   | {
       kind: "sprite";
-      sprite: "side_tank";
+      sprite: "side_tank" | "tank" | "laser_tank" | "rover" | "courier";
       x: number;
       y: number;
       size: number;
@@ -30,6 +38,17 @@ export type Shape =
       shielded?: boolean;
       wrecked?: boolean;
     }
+  | { kind: "badge"; badge: "thinking" | "boosting" | "cloaked" | "laden" }
+  | {
+      kind: "sector";
+      style: "vision" | "radar" | "scan" | "contact";
+      direction: number;
+      width: number;
+      radius: number;
+    }
+  | { kind: "shell"; x: number; y: number; heading: number }
+  | { kind: "piles"; piles: Pile[] }
+  | { kind: "destinations"; piles: Pile[] }
   | { kind: "gauge"; label: string; value: number; max: number; style: "bar" | "pips" }
   | { kind: "readout"; label: string; text: string }
   | { kind: "wind"; value: number; max: number }
@@ -50,7 +69,18 @@ export type SceneEvent = Shown &
         from: number;
         to: number;
       }
-    | { kind: "blast"; style: "fire" | "dirt" | "dust"; x: number; y: number; radius: number }
+    | {
+        kind: "blast";
+        style: "fire" | "dirt" | "dust" | "splash" | "sparks";
+        x: number;
+        y: number;
+        radius: number;
+      }
+    | { kind: "beam"; from: Point; to: Point; width: number }
+    | { kind: "radio"; channel: number; heard_by: number[] }
+    | { kind: "push"; target: number; direction: number }
+    | { kind: "cargo"; handling: "picked" | "dropped" | "delivered"; count: number; weight: number }
+    | { kind: "call"; text: string }
     | { kind: "hit"; target: number; damage: number; absorbed: boolean }
     | { kind: "destroyed"; target: number }
     | { kind: "banner"; text: string }
@@ -64,10 +94,15 @@ export function ofKind<T extends { kind: string }, K extends T["kind"]>(list: re
 
 export function changeScene(scene: Scene, set: readonly Item[] = [], remove: readonly number[] = []): Scene {
   if (set.length + remove.length === 0) return scene;
-  const items = new Map(scene.map((item) => [item.id, item]));
-  for (const id of remove) items.delete(id);
-  for (const item of set) items.set(item.id, item);
-  return [...items.values()].sort((a, b) => a.id - b.id);
+  const changes = set.toSorted((a, b) => a.id - b.id);
+  const gone = new Set(remove);
+  const merged: Item[] = [];
+  let next = 0;
+  for (const item of scene) {
+    while ((changes[next]?.id ?? Infinity) < item.id) merged.push(changes[next++] as Item);
+    if (changes[next]?.id !== item.id && !gone.has(item.id)) merged.push(item);
+  }
+  return merged.concat(changes.slice(next));
 }
 
 /** The ground's height at `x`. It runs level beyond its ends. */

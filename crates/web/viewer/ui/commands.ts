@@ -24,6 +24,7 @@ export function commandsFor(state: State, status: HTMLElement, showHelp: () => v
     back: state.command(() => player.stepBack()),
     forward: state.command(() => (state.calm ? player.seek(player.position.step + 1) : player.stepForward())),
     skip: state.command((steps: number) => player.seek(player.position.step + steps)),
+    toEdge: state.command(() => player.goToEdge()),
     toMark: state.command((way: 1 | -1) => {
       const now = player.position.step;
       const ahead = (replay.header.marks ?? [])
@@ -33,7 +34,19 @@ export function commandsFor(state: State, status: HTMLElement, showHelp: () => v
     }),
     speed: state.command((notches: number) => player.changeSpeed(notches)),
     zoom: state.command((notches: number) => camera.zoomBy(ZOOM_FACTOR ** notches)),
-    pan: state.command((right: number, up: number) => camera.pan(-right * PAN_PIXELS, up * PAN_PIXELS)),
+    pan: state.command((right: number, up: number) => {
+      camera.follow(null);
+      camera.pan(-right * PAN_PIXELS, up * PAN_PIXELS);
+    }),
+    /** Asked for the seat that it follows already, it lets go. */
+    follow: state.command((seat: number) =>
+      camera.followed === seat ? camera.reset() : camera.follow(seat),
+    ),
+    followNext: state.command(() => {
+      const next = camera.followed === null ? (state.watcher ?? 0) : camera.followed + 1;
+      if (next < replay.header.seats.length) camera.follow(next);
+      else camera.reset();
+    }),
     resetView: state.command(() => camera.reset()),
     nextWatcher: state.command(() => {
       const next = (state.watcher ?? -1) + 1;
@@ -49,7 +62,9 @@ export function commandsFor(state: State, status: HTMLElement, showHelp: () => v
     },
 
     async copyLink(): Promise<void> {
-      const address = new URL(formatLink(player.position.step, state.watcher), location.href).href;
+      if (!replay.header.seed) return say("A live match has no links to its steps");
+      const link = { step: player.position.step, watcher: state.watcher, followed: camera.followed };
+      const address = new URL(formatLink(link), location.href).href;
       const message = `Copied a link to step ${player.position.step}`;
       history.replaceState(null, "", address);
       say((await copy(address)) ? message : "The link is in the address bar");

@@ -1,14 +1,14 @@
 // Words over the picture: banners, captions, and notices of faults and corrections.
 
 import { easeOut, lerp, ramp } from "../math.ts";
-import type { Effect } from "../play/moment.ts";
+import type { Effect } from "../play/effects.ts";
 import { recentTroubles, type Trouble } from "../replay/journal.ts";
 import type { Part, State } from "../state.ts";
 import { badge, element, fill, nameTag, onChange, tinted } from "./dom.ts";
 
 const FADE_SECONDS = 0.2;
 /** In a game of short steps a line outlasts its step, so that it can be read. */
-const SHORTEST_SECONDS = 0.9;
+const SHORTEST_SECONDS = { side: 0.9, top: 2 };
 const MOST_NOTICES = 3;
 
 export const banner = (state: State) => spoken(state, "banner", ({ beatSeconds }) => beatSeconds);
@@ -23,9 +23,9 @@ function spoken(state: State, kind: "banner" | "caption", lasts: (effect: Effect
   });
   return {
     root,
-    update({ effects }) {
+    update({ effects, stage }) {
       const effect = effects.findLast(({ event }) => event.kind === kind);
-      const left = effect ? Math.max(lasts(effect), SHORTEST_SECONDS) - effect.age : 0;
+      const left = effect ? Math.max(lasts(effect), SHORTEST_SECONDS[stage.view]) - effect.age : 0;
       const strength = effect ? ramp(Math.min(effect.age, left), 0, FADE_SECONDS) * effect.opacity : 0;
       root.hidden = strength < 0.01;
       if (root.hidden || effect?.event.kind !== kind) return;

@@ -25,6 +25,7 @@ export function listenToGestures(canvas: HTMLCanvasElement, state: State): void 
     pointers.set(event.pointerId, place(event));
     const after = grip();
     if (before.span > 0 && after.span > 0) camera.zoomBy(after.span / before.span, before.x, before.y);
+    if (pointers.size === 1) camera.follow(null);
     camera.pan(after.x - before.x, after.y - before.y);
     state.redraw();
   });

@@ -16,7 +16,11 @@ export function helpDialog(): HTMLDialogElement {
     element("h2", {}, "Controls"),
     iconButton("close", "Close", () => dialog.close(), "Esc"),
     element("dl", "keys", ...rows),
-    element("p", {}, "Drag to pan. Scroll or pinch to zoom. Double-click to reset."),
+    element(
+      "p",
+      {},
+      "Drag to pan. Scroll or pinch to zoom. Double-click to reset. Click a seat's panel to follow it.",
+    ),
     element("ul", { class: "legend", "aria-label": "Marks on the timeline" }, ...legend),
   );
   return dialog;

@@ -11,9 +11,10 @@ export const BINDINGS: Binding[] = [
   { does: "One step back or forward", keys: { "←": (run) => run.back(), "→": (run) => run.forward() } },
   { does: "Ten steps", keys: { "Shift ←": (run) => run.skip(-10), "Shift →": (run) => run.skip(10) } },
   { does: "Previous or next mark", keys: { "[": (run) => run.toMark(-1), "]": (run) => run.toMark(1) } },
-  { does: "Start or end", keys: { Home: (run) => run.skip(-Infinity), End: (run) => run.skip(Infinity) } },
+  { does: "Start or end", keys: { Home: (run) => run.skip(-Infinity), End: (run) => run.toEdge() } },
   { does: "Slower or faster", keys: { "↓": (run) => run.speed(-1), "↑": (run) => run.speed(1) } },
   { does: "Next point of view", keys: { V: (run) => run.nextWatcher() } },
+  { does: "Follow the next seat", keys: { L: (run) => run.followNext() } },
   {
     does: "Zoom out or in",
     keys: { "-": (run) => run.zoom(-1), "+": (run) => run.zoom(1) },
@@ -48,12 +49,12 @@ const RESERVED: [selector: string, keys: string[]][] = [
   ["select, .scroll", ["↑", "↓", "Home", "End"]],
 ];
 
-export function listenToKeys(commands: Commands): void {
+export function listenToKeys(commands: Commands, signal: AbortSignal): void {
   // Space should still mean "pause" after a click on some other button.
-  addEventListener("click", ({ target, detail }) => {
+  const clicked = ({ target, detail }: MouseEvent) => {
     if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
-  });
-  addEventListener("keydown", (event) => {
+  };
+  const pressed = (event: KeyboardEvent) => {
     const { key, target } = event;
     const hasShortcutModifier = (event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
     if (hasShortcutModifier || event.metaKey || document.querySelector("dialog[open]")) return;
@@ -66,5 +67,7 @@ export function listenToKeys(commands: Commands): void {
     if (isReserved || !action) return;
     event.preventDefault();
     action(commands);
-  });
+  };
+  addEventListener("click", clicked, { signal });
+  addEventListener("keydown", pressed, { signal });
 }

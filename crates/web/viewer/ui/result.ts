@@ -1,20 +1,52 @@
-import type { BotResult, Header } from "../replay/format.ts";
+import type { BotResult, Header, Result } from "../replay/format.ts";
 import type { Part, State } from "../state.ts";
 import { count, figure } from "../text.ts";
 import type { Commands } from "./commands.ts";
-import { badge, element, iconButton, nameTag, tinted } from "./dom.ts";
+import { badge, element, fill, iconButton, nameTag, onChange, tinted } from "./dom.ts";
 import { type Menu, newMatchLink } from "./topbar.ts";
 
-const ENDINGS: Record<Header["result"]["ended"], string> = {
+const ENDINGS: Record<Result["ended"], string> = {
   decided: "Decided after",
   limit: "Reached its limit after",
   stopped: "Stopped by --strict after",
 };
 
-/** The card at the end of a match. Once closed, it stays away until the end is reached again. */
-export function resultCard(state: State, commands: Commands, menu: Menu | null): Part {
+/** The card at the end of a match, with a host's lobby. Once closed, it stays away until the end is reached again. */
+export function resultCard(
+  state: State,
+  commands: Commands,
+  menu: Menu | undefined,
+  lobby: HTMLElement | undefined,
+): Part {
   const { header } = state.replay;
-  const { bots = [], ended, steps } = header.result;
+  const again = element("button", "button", "Watch again");
+  again.addEventListener("click", commands.toggle);
+  let closed = false;
+  const close = state.command(() => {
+    closed = true;
+  });
+  const card = element("section", { class: "card result", "aria-label": "Result" });
+  const show = onChange((_hasResult: boolean) => {
+    const { winner, content } = header.result ? describe(header, header.result) : missed();
+    again.hidden = state.replay.start === state.replay.length;
+    fill(tinted(card, header, winner), [
+      ...content,
+      iconButton("close", "Close the result", close),
+      element("div", "actions", again, menu && newMatchLink(menu)),
+    ]);
+  });
+  const root = element("div", "ending", card, lobby);
+  return {
+    root,
+    update() {
+      closed &&= state.player.ended;
+      root.hidden = closed || !state.player.ended;
+      if (!root.hidden) show(header.result !== undefined);
+    },
+  };
+}
+
+function describe(header: Header, { bots = [], ended, steps }: Result) {
   const standings = bots
     .map((bot, team) => ({ bot, seat: header.seats.findIndex((seat) => seat.team === team) }))
     .sort((a, b) => (a.bot.rank ?? 0) - (b.bot.rank ?? 0));
@@ -36,29 +68,18 @@ export function resultCard(state: State, commands: Commands, menu: Menu | null):
     ),
   );
   const columns = ["Rank", "Bot", "Score"].map((name) => element("th", { scope: "col" }, name));
-  const again = element("button", "button", "Watch again");
-  again.addEventListener("click", commands.toggle);
-  let closed = false;
-  const close = state.command(() => {
-    closed = true;
-  });
-
-  const root = element(
-    "section",
-    { class: "card result", "aria-label": "Result" },
+  const seed = header.seed ? ` · seed ${header.seed}` : "";
+  const content = [
     element("h2", {}, ...title),
-    iconButton("close", "Close the result", close),
-    element("p", "quiet", `${ENDINGS[ended] ?? "Ended after"} ${count(steps, "step")} · seed ${header.seed}`),
+    element("p", "quiet", `${ENDINGS[ended] ?? "Ended after"} ${count(steps, "step")}${seed}`),
     element("table", {}, element("thead", {}, element("tr", {}, ...columns)), element("tbody", {}, ...rows)),
-    element("div", "actions", again, menu ? newMatchLink(menu) : undefined),
-  );
-  return {
-    root: tinted(root, header, equal ? undefined : winner?.seat),
-    update() {
-      closed &&= state.player.ended;
-      root.hidden = closed || !state.player.ended;
-    },
-  };
+  ];
+  return { winner: equal ? undefined : winner?.seat, content };
+}
+
+function missed() {
+  const why = element("p", "quiet", "The end of this match did not arrive.");
+  return { winner: undefined, content: [element("h2", {}, "No result"), why] };
 }
 
 function troubles({ faults = {}, corrections = 0 }: BotResult): HTMLElement {

@@ -1,107 +1,80 @@
 // The seats' panels, and the headline between them.
 
-import { clamp } from "../math.ts";
-import type { Moment } from "../play/moment.ts";
 import { openingTroubles } from "../replay/journal.ts";
-import type { Item, ItemOf } from "../replay/scene.ts";
+import { type Team, teamsOf } from "../replay/teams.ts";
 import type { Part, State } from "../state.ts";
-import { figure } from "../text.ts";
-import { badge, element, fill, nameTag, onChange, tinted } from "./dom.ts";
+import type { Commands } from "./commands.ts";
+import { badge, element, nameTag, tinted } from "./dom.ts";
+import { entriesIn, isEntry } from "./entries.ts";
 
-const MOST_FULL_PANELS = 4;
-const MOST_PIPS = 12;
+export const MOST_FULL_PANELS = 4;
+/** The more seats there are, the less each panel shows. A seat's view has all of that seat's entries. */
+const DENSITIES = [
+  { name: "full", seats: MOST_FULL_PANELS, entries: Infinity },
+  { name: "compact", seats: 8, entries: 2 },
+  { name: "dense", seats: Infinity, entries: 1 },
+] as const;
 
-/** The shapes that are shown as text. */
-const ENTRIES: { [K in Item["kind"]]?: (item: ItemOf<K>) => HTMLElement } = {
-  gauge: (item) => (item.style === "pips" && item.max <= MOST_PIPS ? pips(item) : bar(item)),
-  readout: ({ label, text }) => entry("readout", label, element("b", {}, ...clauses(text))),
-  wind,
-};
+export function scoreboard(state: State, commands: Commands): Part {
+  const { header } = state.replay;
+  const density = DENSITIES.find(({ seats }) => header.seats.length <= seats) ?? DENSITIES[0];
+  const panels = header.seats.map((_, seat) => panel(state, commands, seat, density.entries));
+  const teams = teamsOf(header);
+  const isGrouped = teams.length < header.seats.length && density.name !== "full";
 
-const entry = (kind: string, label: string, ...content: HTMLElement[]) =>
-  element("div", `entry ${kind}`, element("span", "label", label), " ", ...content);
-
-/** A list wraps between its members, rather than inside one. */
-const clauses = (text: string) =>
-  text.split(/(?<=,) /).flatMap((clause, index) => [index > 0 && " ", element("span", "clause", clause)]);
-
-function meter(kind: string, { label, value, max }: ItemOf<"gauge">, ...content: HTMLElement[]): HTMLElement {
-  const range = { "aria-valuenow": figure(value), "aria-valuemin": "0", "aria-valuemax": figure(max) };
-  return element("span", { class: kind, role: "meter", "aria-label": label, ...range }, ...content);
-}
-
-function bar(gauge: ItemOf<"gauge">): HTMLElement {
-  const level = element("i");
-  level.style.width = `${100 * clamp(gauge.value / gauge.max || 0)}%`;
-  const amount = gauge.max >= 20 ? String(Math.round(gauge.value)) : figure(gauge.value);
-  return entry("wide", gauge.label, meter("bar", gauge, level), element("b", {}, amount));
-}
-
-function pips(gauge: ItemOf<"gauge">): HTMLElement {
-  const dots = Array.from({ length: gauge.max }, (_, index) =>
-    element("i", index < Math.round(gauge.value) ? "full" : ""),
-  );
-  return entry("dots", gauge.label, meter("pips", gauge, ...dots));
-}
-
-function wind({ value, max }: ItemOf<"wind">): HTMLElement {
-  const way = value < 0 ? "left" : "right";
-  const arrow = element("i", way);
-  arrow.style.width = `${50 * clamp(Math.abs(value) / max || 0)}%`;
-  arrow.hidden = value === 0;
-  const label = value === 0 ? "calm" : `to the ${way}`;
-  const vane = element("span", { class: "vane", role: "img", "aria-label": label }, arrow);
-  return entry("wind", "Wind", vane, element("b", {}, Math.abs(value).toFixed(1)));
-}
-
-function entries(root: HTMLElement, seat: number | undefined): (moment: Moment) => void {
-  const show = onChange((items: Item[]) =>
-    fill(
-      root,
-      items.map((item) => (ENTRIES[item.kind] as (item: Item) => HTMLElement)(item)),
-    ),
-  );
-  return ({ items }) =>
-    show(
-      items.flatMap(({ item, opacity }) =>
-        item.seat === seat && ENTRIES[item.kind] && opacity >= 0.5 ? [item] : [],
-      ),
-    );
-}
-
-export function scoreboard({ replay }: State): Part {
-  const { header } = replay;
-  const openings = openingTroubles(replay);
-  const panels = header.seats.map(({ name }, seat) => {
-    const body = element("div", "entries");
-    const trouble = openings.find((opening) => opening.seat === seat);
-    const root = element(
-      "section",
-      { class: "panel", "aria-label": `Seat ${seat}` },
-      element("h2", {}, badge(header, seat), nameTag(name)),
-      body,
-      trouble &&
-        element("p", "opening", element("i", `symbol ${trouble.kind}`), `At start-up: ${trouble.text}`),
-    );
-    return { root: tinted(root, header, seat), update: entries(body, seat) };
-  });
-
+  const group = ({ name, seats }: Team) => {
+    const members = seats.map((seat) => panels[seat]?.root);
+    if (!isGrouped) return members;
+    return [tinted(element("div", "team", element("h2", {}, nameTag(name)), ...members), header, seats[0])];
+  };
+  const column = (some: Team[]) => element("div", "seats", ...some.flatMap(group));
+  const half = Math.ceil(teams.length / 2);
   const headline = element("div", "headline");
-  const updateHeadline = entries(headline, undefined);
-  const roots = panels.map(({ root }) => root);
-  const half = Math.ceil(roots.length / 2);
+  const showHeadline = entriesIn(headline);
   const root = element(
     "div",
-    roots.length > MOST_FULL_PANELS ? "scoreboard crowded" : "scoreboard",
-    element("div", "seats", ...roots.slice(0, half)),
+    `scoreboard ${density.name}`,
+    column(teams.slice(0, half)),
     headline,
-    element("div", "seats", ...roots.slice(half)),
+    column(teams.slice(half)),
   );
+  const rows = teams.slice(0, half).reduce((sum, { seats }) => sum + seats.length + Number(isGrouped), 0);
+  root.style.setProperty("--rows", String(rows));
   return {
     root,
     update(moment) {
-      updateHeadline(moment);
-      for (const panel of panels) panel.update(moment);
+      showHeadline((moment.owned.get(undefined) ?? []).filter(isEntry));
+      for (const each of panels) each.update(moment);
+    },
+  };
+}
+
+function panel({ replay, camera }: State, commands: Commands, seat: number, mostEntries: number): Part {
+  const { header } = replay;
+  const body = element("div", "entries");
+  const show = entriesIn(body);
+  const trouble = openingTroubles(replay).find((opening) => opening.seat === seat);
+  const root = element(
+    "section",
+    { class: "panel", "aria-label": `Seat ${seat}`, title: "Click to follow" },
+    element("h2", {}, badge(header, seat), nameTag(replay.nameOf(seat))),
+    body,
+    trouble &&
+      element(
+        "p",
+        "opening",
+        element("i", `symbol ${trouble.kind}`),
+        element("span", {}, `At start-up: ${trouble.text}`),
+      ),
+  );
+  // Its entries may be replaced between the press and the release, and then there would be no click.
+  root.addEventListener("pointerup", ({ button }) => button === 0 && commands.follow(seat));
+  return {
+    root: tinted(root, header, seat),
+    update({ owned, bodies }) {
+      show((owned.get(seat) ?? []).filter(isEntry).slice(0, mostEntries));
+      root.classList.toggle("out", Boolean(bodies.get(seat)?.wrecked));
+      root.classList.toggle("followed", camera.followed === seat);
     },
   };
 }

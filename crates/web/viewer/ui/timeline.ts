@@ -66,16 +66,13 @@ export const MARKS: Record<Mark["kind"], MarkStyle> = {
 
 /** Half the width of the slider's thumb, which is where its track begins. */
 const INSET_PIXELS = 8;
+/** Marks of one kind that are closer than this would run together. */
+const MARK_GAP_PIXELS = 8;
 
 export function timeline(state: State): Part {
   const { replay, player } = state;
   const marks = element("canvas", { "aria-hidden": "true" });
-  const slider = element("input", {
-    type: "range",
-    min: "0",
-    max: String(replay.length),
-    "aria-label": "Step",
-  });
+  const slider = element("input", { type: "range", "aria-label": "Step" });
   const track = element("div", "track", element("div", "played"), element("div", "thumb"));
   const root = element("div", "timeline", marks, track, slider);
   slider.addEventListener(
@@ -89,28 +86,37 @@ export function timeline(state: State): Part {
   return {
     root,
     update() {
+      const { start, length, open } = replay;
       const { step, seconds } = player.position;
       const exact = step + (seconds && seconds / replay.step(step).seconds);
-      track.style.setProperty("--played", `${(100 * exact) / Math.max(1, replay.length)}%`);
-      slider.value = String(step);
-      showMarks([root.clientWidth, root.clientHeight, devicePixelRatio]);
+      const played = player.atEdge && replay.continuous ? 1 : (exact - start) / Math.max(1, length - start);
+      track.style.setProperty("--played", `${100 * played}%`);
+      Object.assign(slider, { min: start, max: length, value: step });
+      // A growing match moves its marks, which are painted again once that comes to a pixel or two.
+      const growth = open ? Math.round((Math.log(1 + length - start) * root.clientWidth) / 2) : -1;
+      showMarks([root.clientWidth, root.clientHeight, devicePixelRatio, start, growth]);
     },
   };
 }
 
-function paintMarks(context: Context, { header, length }: Replay, width: number, height: number): void {
+function paintMarks(
+  context: Context,
+  { header, start, length }: Replay,
+  width: number,
+  height: number,
+): void {
   context.clearRect(0, 0, width, height);
   context.lineCap = "round";
+  const pixelsPerStep = (width - 2 * INSET_PIXELS) / Math.max(1, length - start);
   for (const [kind, { side, paint }] of Object.entries(MARKS)) {
-    const byPixel = new Map<number, Mark>();
+    let taken = -Infinity;
     for (const mark of header.marks ?? []) {
-      const x = Math.round(INSET_PIXELS + ((width - 2 * INSET_PIXELS) * mark.step) / Math.max(1, length));
-      if (mark.kind === kind) byPixel.set(x, mark);
-    }
-    for (const [x, { seat }] of byPixel) {
+      const x = INSET_PIXELS + (mark.step - start) * pixelsPerStep;
+      if (mark.kind !== kind || x < taken + MARK_GAP_PIXELS) continue;
+      taken = x;
       context.save();
       context.translate(x, height / 2 + side * 13);
-      paint(context, seatColor(header, seat));
+      paint(context, seatColor(header, mark.seat));
       context.restore();
     }
   }

@@ -13,7 +13,9 @@ const MOST_SEAT_BUTTONS = 4;
 export const newMatchLink = (menu: Menu) =>
   element("a", { class: "button again", href: menu.again }, "New match");
 
-export function topbar(state: State, menu: Menu | null): Part {
+export const logo = () => element("h1", {}, "Bot", element("span", {}, "yard"));
+
+export function topbar(state: State, menu: Menu | undefined, feedStatus: HTMLElement | undefined): Part {
   const { header } = state.replay;
   const tabs = menu?.games.map(({ label, href, current }) =>
     element("a", current ? { href, "aria-current": "page" } : { href }, label),
@@ -22,9 +24,10 @@ export function topbar(state: State, menu: Menu | null): Part {
   const root = element(
     "header",
     "topbar",
-    element("h1", {}, "Bot", element("span", {}, "yard")),
+    logo(),
     tabs ? element("nav", { "aria-label": "Games" }, ...tabs) : element("span", "title", header.title),
-    menu ? newMatchLink(menu) : undefined,
+    menu && newMatchLink(menu),
+    feedStatus,
     views.root,
   );
   return { root, update: views.update };

@@ -6,7 +6,7 @@ import { icon } from "./icons.ts";
 import { timeline } from "./timeline.ts";
 
 /** The bar of controls under the picture. */
-export function transport(state: State, commands: Commands): Part {
+export function transport(state: State, commands: Commands, isLive: boolean): Part {
   const { player, replay } = state;
   const play = iconButton("play", "Play", commands.toggle, "Space");
   const counter = element("span", "counter");
@@ -17,6 +17,9 @@ export function transport(state: State, commands: Commands): Part {
     player.speed = Number(speed.value);
     state.redraw();
   });
+
+  const edge = element("button", { class: "button edge", title: "Go to the newest step (End)" });
+  edge.addEventListener("click", commands.toEdge);
 
   const root = element(
     "footer",
@@ -34,7 +37,7 @@ export function transport(state: State, commands: Commands): Part {
       "div",
       "group extras",
       speed,
-      iconButton("link", "Copy a link to this step", commands.copyLink, "C"),
+      isLive ? edge : iconButton("link", "Copy a link to this step", commands.copyLink, "C"),
       document.fullscreenEnabled && iconButton("fullscreen", "Full screen", commands.fullscreen, "F"),
       iconButton("help", "Help", commands.help, "?"),
     ),
@@ -46,10 +49,16 @@ export function transport(state: State, commands: Commands): Part {
     play.setAttribute("aria-label", label);
     play.title = `${label} (Space)`;
   });
-  const showStep = onChange((step: number) => {
+  const showStep = onChange(({ step, length, ended }: { step: number; length: number; ended: boolean }) => {
     const number = element("b", {}, String(step));
-    if (player.ended) counter.replaceChildren("End, ", number, " steps");
-    else counter.replaceChildren("Step ", number, ` / ${replay.length}`);
+    if (ended) counter.replaceChildren("End, ", number, " steps");
+    else counter.replaceChildren("Step ", number, ` / ${length}`);
+    // The timeline must not shift as the figures change.
+    counter.style.minWidth = `${Math.max(11, 7 + 2 * String(length).length)}ch`;
+  });
+  const showEdge = onChange((label: string) => {
+    edge.textContent = label;
+    edge.classList.toggle("reached", label === "Live");
   });
   const showSpeed = onChange((value: number) => {
     speed.value = String(value);
@@ -58,7 +67,8 @@ export function transport(state: State, commands: Commands): Part {
     root,
     update(moment) {
       showPlaying(player.playing);
-      showStep(player.position.step);
+      showStep({ step: player.position.step, length: replay.length, ended: player.ended });
+      showEdge(player.atEdge ? "Live" : replay.open ? "Go live" : "Result");
       showSpeed(player.speed);
       line.update(moment);
     },
@@ -68,17 +78,20 @@ export function transport(state: State, commands: Commands): Part {
 /** The zoom buttons in the picture's corner. */
 export function zoomControls({ camera }: State, commands: Commands): Part {
   const reset = iconButton("reset", "Reset the view", commands.resetView, "0");
+  const follow = iconButton("follow", "Follow the next seat", commands.followNext, "L");
   const root = element(
     "div",
     "zoom",
     reset,
+    follow,
     iconButton("zoom-out", "Zoom out", () => commands.zoom(-1), "-"),
     iconButton("zoom-in", "Zoom in", () => commands.zoom(1), "+"),
   );
   return {
     root,
     update() {
-      reset.hidden = !camera.moved;
+      reset.hidden = !camera.moved && camera.followed === null;
+      follow.classList.toggle("active", camera.followed !== null);
     },
   };
 }
