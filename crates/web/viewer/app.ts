@@ -87,13 +87,13 @@ export class App {
       this.canvas,
       add(banner(state)),
       element("div", "subtitles", add(notices(state)), add(caption(state)), status),
-      add(zoomControls(state, commands)),
     );
     const arena = element(
       "div",
       "arena",
       add(scoreboard(state, commands)),
       stage,
+      add(zoomControls(state, commands)),
       add(resultCard(state, commands, extras.menu, extras.host?.lobby)),
     );
     const showView = onChange((view: string) => arena.setAttribute("data-view", view));

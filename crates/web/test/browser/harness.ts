@@ -6,13 +6,12 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { createInterface } from "node:readline";
 import { after, type TestContext } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
 
 const BUILT = fileURLToPath(new URL("../../../../target/release/botyard", import.meta.url));
-const BOTYARD = resolve(process.env.BOTYARD ?? BUILT);
+export const BOTYARD = resolve(process.env.BOTYARD ?? BUILT);
 assert.ok(existsSync(BOTYARD), `${BOTYARD} is missing: run \`cargo build --release\`, or set BOTYARD`);
 const PATIENCE_MILLISECONDS = 90_000;
 
@@ -32,11 +31,19 @@ after(async () => {
 });
 
 export const botyard = (...words: string[]) =>
-  execFileSync(BOTYARD, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+  execFileSync(BOTYARD, words, { cwd: folder, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
 
 /** Plays artillery into the replay `name`, and returns the result. */
-export function fight(name: string, ...words: string[]) {
-  return JSON.parse(botyard("fight", "artillery", ...words, "--seed", "7", "--replay", name, "--json"));
+export const fight = (name: string, ...words: string[]) => play("artillery", name, ...words);
+
+export function play(game: string, name: string, ...words: string[]) {
+  return JSON.parse(botyard("fight", game, ...words, "--seed", "7", "--replay", name, "--json"));
+}
+
+/** The steps of a replay, as its JSON lines have them. */
+export function stepsOf(replay: string) {
+  const lines = botyard("replay", "export", replay).trim().split("\n");
+  return lines.slice(1).map((line) => JSON.parse(line));
 }
 
 export function write(name: string, text: string): string {
@@ -51,24 +58,39 @@ export function exported(replay: string, ...words: string[]): string {
   return pathToFileURL(path).href;
 }
 
-/** Starts `watch` or `demo`, and returns its address. */
-export async function serve(...words: string[]): Promise<string> {
-  const server = spawn(BOTYARD, [...words, "--port", "0", "--no-open"], {
-    cwd: folder,
-    stdio: ["ignore", "ignore", "pipe"],
-  });
-  servers.push(server);
-  const said = [];
-  for await (const line of createInterface(server.stderr)) {
-    const address = line.match(/viewer at (\S+)/)?.[1];
-    if (address) return address;
-    said.push(line);
+/** Starts a program that ends with the tests, if not before. */
+export function start(program: string, words: string[], cwd = folder) {
+  const child = spawn(program, words, { cwd, stdio: ["ignore", "pipe", "pipe"] });
+  servers.push(child);
+  const said = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].on("data", (bytes) => {
+      said[stream] += bytes;
+    });
   }
-  throw new Error(`botyard ${words[0]} ended: ${said.join("\n")}`);
+  const ended = new Promise<typeof said>((resolve) => child.on("close", () => resolve(said)));
+  /** The pattern's first group, once stderr has it. */
+  const says = (pattern: RegExp) =>
+    new Promise<string>((resolve, reject) => {
+      const look = () => pattern.test(said.stderr) && resolve(said.stderr.match(pattern)?.[1] ?? "");
+      look();
+      child.stderr.on("data", look);
+      ended.then(() => reject(new Error(`${words[0]} ended: ${said.stderr}`)));
+    });
+  return { ended, says, kill: () => child.kill() };
 }
 
+/** Starts `watch` or `demo`, and returns its address. */
+export const serve = (...words: string[]) =>
+  start(BOTYARD, [...words, "--port", "0", "--no-open"]).says(/viewer at (\S+)\n/);
+
 /** Opens a page. Its test fails on a script's error, a breach of the security policy, or a dialog. */
-export async function open(t: TestContext, url: string, options: BrowserContextOptions = {}) {
+export async function open(
+  t: TestContext,
+  url: string,
+  options: BrowserContextOptions = {},
+  expected?: RegExp,
+) {
   const context = await browser.newContext({ viewport: { width: 1100, height: 620 }, ...options });
   context.setDefaultTimeout(PATIENCE_MILLISECONDS);
   const page = await context.newPage();
@@ -82,7 +104,10 @@ export async function open(t: TestContext, url: string, options: BrowserContextO
   page.on("request", (request) => requests.push(request.url()));
   t.after(async () => {
     await context.close();
-    assert.deepEqual(problems, []);
+    assert.deepEqual(
+      problems.filter((problem) => !expected?.test(problem)),
+      [],
+    );
   });
   await page.goto(url);
   await page.evaluate(() => document.fonts.ready);

@@ -44,7 +44,15 @@ test("a buried tank can be found", async (t) => {
 
 test("a long top view with 64 seats, long names and unknown shapes can be watched", async (t) => {
   const seats = Array.from({ length: 64 }, (_, team) => ({ name: `robot ${team} `.repeat(200), team }));
-  const dot = (x: number): Item => ({ id: 1, kind: "circle", x, y: 500, radius: 40, color: "purple" });
+  const dot = (x: number): Item => ({
+    id: 1,
+    kind: "circle",
+    x,
+    y: 500,
+    radius: 40,
+    seat: 0,
+    color: "purple",
+  });
   const unknown = { id: 2, kind: "hologram" } as unknown as Item;
   const replay = pack({
     scene: [{ id: 0, kind: "stage", width: 1000, height: 1000, view: "top" }, unknown],

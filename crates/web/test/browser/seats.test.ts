@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { NAMED_COLORS } from "../../viewer/paint/palette.ts";
-import { botyard, click, exported, fight, folder, open, patches, press, serve, write } from "./harness.ts";
+import { click, exported, fight, folder, open, patches, press, serve, stepsOf, write } from "./harness.ts";
 
 const NAME = "<img src=x onerror=alert(1)>";
 const BOT = `
@@ -32,8 +32,7 @@ const settings = ["--set", 'map="ridge"', "--no-timeout", "--log-dir", "logs"];
 fight("seats.replay", write(`${NAME}.py`, BOT), "house:idle", ...settings);
 const url = await serve("watch", "seats.replay");
 
-const lines = botyard("replay", "export", "seats.replay").trim().split("\n");
-const steps = lines.slice(1).map((line) => JSON.parse(line));
+const steps = stepsOf("seats.replay");
 const turns: number[] = steps.filter(({ inputs }) => inputs[0].seat === 0).map(({ step }) => step);
 const [drawing = 0, corrected = 0, crashing = 0, flooding = 0] = turns;
 

@@ -7,7 +7,7 @@ import { BARREL_LENGTH, PIVOT_HEIGHT } from "./tank.ts";
 
 /** On a phone, or on a large board, a true-to-scale sprite would be a speck. */
 const SMALLEST_SIDE_PIXELS = 26;
-const SMALLEST_TOP_PIXELS = 19;
+const SMALLEST_TOP_PIXELS = 21;
 
 /** Where a sprite is in the picture, in pixels. */
 export interface Body {

@@ -21,7 +21,7 @@ export const hit: Painter<Effect<EventOf<"hit">>> = {
     if (!body || calm || !effect.event.absorbed || life >= 1) return;
     const { middle, size } = body;
     const radius = size * SHIELD_RADIUS * lerp(1, 1.6, easeOut(life));
-    shine(context, () => glow(context, ...middle, radius * 1.4, SHIELD_COLOR, 0.6 * (1 - life), 0.4));
+    shine(context, () => glow(context, ...middle, radius * 1.4, SHIELD_COLOR, 0.4 * (1 - life), 0.4));
     ring(context, ...middle, radius, faint(SHIELD_COLOR, 1 - life), size * 0.08 * (1 - life));
   },
 

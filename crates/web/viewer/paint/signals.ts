@@ -35,7 +35,7 @@ export const shell: Painter<ItemOf<"shell">> = {
 };
 
 export const beam: Painter<Effect<EventOf<"beam">>> = {
-  effects({ context, lens, replay, calm }, { event, age }) {
+  traces({ context, lens, replay, calm }, { event, age }) {
     const left = 1 - ramp(age, 0.08, TOP_LINGER_SECONDS.beam);
     const color = seatColor(replay.header, event.seat);
     const ends = [event.from, event.to].map(([x, y]): Point => [lens.x(x), lens.y(y)]);
@@ -49,8 +49,7 @@ export const beam: Painter<Effect<EventOf<"beam">>> = {
       polyline(context, ends, faint(color, 0.25 * left), width + 6 * lens.textScale);
       polyline(context, ends, faint(color, 0.9 * left), width);
       polyline(context, ends, faint("#ffffff", left ** 2), width * 0.45);
-      for (const end of ends)
-        glow(context, ...end, width + 17 * lens.textScale, mix(color, "#ffffff", 0.4), left);
+      glow(context, lens.x(event.to[0]), lens.y(event.to[1]), width + 20 * lens.textScale, color, left);
     });
   },
 };

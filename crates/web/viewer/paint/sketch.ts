@@ -3,13 +3,14 @@
 import { clamp, TAU } from "../math.ts";
 import type { Point, Shown, Sketch } from "../replay/scene.ts";
 import { shorten } from "../text.ts";
-import { label } from "./brush.ts";
+import { disc, glow, label, ring } from "./brush.ts";
 import { type Box, clipSegment } from "./clip.ts";
 import type { Frame, Painter } from "./frame.ts";
 import { faint, INK, NAMED_COLORS, seatColor } from "./palette.ts";
 
 const MARGIN_PIXELS = 200;
 const LARGEST_RADIUS_PIXELS = 1e6;
+const LARGEST_ORB_PIXELS = 200;
 const LONGEST_TEXT = 120;
 
 export const sketch: Painter<Sketch & Shown> = {
@@ -26,6 +27,11 @@ export const sketch: Painter<Sketch & Shown> = {
       const [x, y] = [lens.x(mark.x), lens.y(mark.y)];
       if (x < box.left || x > box.right || y < box.top || y > box.bottom) return;
       label(context, shorten(mark.text, LONGEST_TEXT), x, y, 13 * lens.textScale, color);
+      return;
+    }
+    // A circle that is nobody's is a thing that lies in the world, rather than a remark about it.
+    if (mark.kind === "circle" && mark.seat === undefined && mark.radius * lens.scale < LARGEST_ORB_PIXELS) {
+      paintOrb(frame, [lens.x(mark.x), lens.y(mark.y)], Math.max(4, mark.radius * lens.scale), color);
       return;
     }
     context.beginPath();
@@ -45,6 +51,13 @@ export const sketch: Painter<Sketch & Shown> = {
     }
   },
 };
+
+function paintOrb({ context, moment, calm }: Frame, [x, y]: Point, radius: number, color: string): void {
+  glow(context, x, y, radius * (calm ? 2.6 : 2.6 + 0.3 * Math.sin(moment.clock * 4)), color, 0.5);
+  ring(context, x, y, radius, color, radius * 0.16);
+  disc(context, x, y, radius * 0.62, color);
+  disc(context, x - radius * 0.15, y - radius * 0.15, radius * 0.3, "#ffffff");
+}
 
 function outline({ context, lens }: Frame, mark: Exclude<Sketch, { kind: "text" }>, box: Box): void {
   switch (mark.kind) {

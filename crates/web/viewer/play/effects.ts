@@ -49,11 +49,11 @@ export function effectsAt(replay: Replay, position: Position, watcher: Watcher, 
   const keep = (effect: Effect) => {
     const { event } = effect;
     if (SUPERSEDED.has(event.kind)) {
-      const key = `${event.kind} ${subjectOf(event)} ${event.kind === "hit" && event.absorbed}`;
+      const key = `${event.kind} ${subjectOf(event)}`;
       const later = latest.get(key);
       // A run of hits reads as one growing number.
       if (later?.event.kind === "hit" && event.kind === "hit" && effect.age - later.age < 1) {
-        later.event = { ...later.event, damage: later.event.damage + event.damage };
+        if (!event.absorbed) later.event = { ...later.event, damage: later.event.damage + event.damage };
       }
       if (later) return;
       latest.set(key, effect);

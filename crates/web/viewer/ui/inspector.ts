@@ -85,7 +85,7 @@ function workChart(work: number[]): HTMLElement {
   });
   const label = `The last ${work.length} steps, at most ${most.toLocaleString("en")}`;
   const chart = element("span", { class: "chart", role: "img", "aria-label": label, title: label }, ...bars);
-  return element("div", "work", chart, element("b", {}, (work.at(-1) ?? 0).toLocaleString("en")));
+  return element("div", "work", chart, element("b", "amount", (work.at(-1) ?? 0).toLocaleString("en")));
 }
 
 function program({ file, line, source, values }: Trace): HTMLElement[] {

@@ -25,7 +25,9 @@ export function scoreboard(state: State, commands: Commands): Part {
   const group = ({ name, seats }: Team) => {
     const members = seats.map((seat) => panels[seat]?.root);
     if (!isGrouped) return members;
-    return [tinted(element("div", "team", element("h2", {}, nameTag(name)), ...members), header, seats[0])];
+    return [
+      tinted(element("div", "team", element("h2", "team-name", nameTag(name)), ...members), header, seats[0]),
+    ];
   };
   const column = (some: Team[]) => element("div", "seats", ...some.flatMap(group));
   const half = Math.ceil(teams.length / 2);
