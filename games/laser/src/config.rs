@@ -9,6 +9,10 @@ use crate::maps::MapKind;
 
 pub const MIN_SIDE: usize = 8;
 
+/// At these no tank crosses a whole tile in one tick, so a crash is found where the tank ends up.
+const MAX_SPEED: f64 = TILE / MAX_BOOST;
+const MAX_BOOST: f64 = 2.0;
+
 /// A value for each power rating, from 1 to 5.
 pub type ByRating = [f64; 5];
 
@@ -58,7 +62,7 @@ pub struct Config {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Engine {
     /// Top speed by engine rating, in metres a tick.
-    #[schemars(inner(range(min = 0.5, max = 16)))]
+    #[schemars(inner(range(min = 0.5, max = MAX_SPEED)))]
     pub top_speed: ByRating,
     /// The most that speed changes in a tick, by engine rating.
     #[schemars(inner(range(min = 0.05, max = 16)))]
@@ -72,6 +76,9 @@ pub struct Engine {
     /// Energy gained in a tick, by engine rating.
     #[schemars(inner(range(min = 0, max = 100)))]
     pub energy_rate: ByRating,
+    /// Shield regained in a tick, by engine rating.
+    #[schemars(inner(range(min = 0, max = 100)))]
+    pub shield_rate: ByRating,
     /// Top speed in reverse, as a fraction of the top speed.
     #[schemars(range(min = 0, max = 1))]
     pub reverse: f64,
@@ -107,9 +114,6 @@ pub struct Shield {
     /// The damage that a full shield absorbs, by shield rating.
     #[schemars(inner(range(min = 0, max = 10_000)))]
     pub capacity: ByRating,
-    /// Shield regained in a tick, by shield rating.
-    #[schemars(inner(range(min = 0, max = 100)))]
-    pub recovery: ByRating,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -150,7 +154,7 @@ pub struct Boost {
     #[schemars(range(min = 1, max = 1000))]
     pub ticks: u32,
     /// What it multiplies top speed and acceleration by.
-    #[schemars(range(min = 1, max = 2))]
+    #[schemars(range(min = 1, max = MAX_BOOST))]
     pub factor: f64,
 }
 
@@ -180,9 +184,6 @@ pub struct Cloak {
     pub seen_within: f64,
 }
 
-// No tank can cross a tile in one tick, so a crash is found by looking at where the tank ends up.
-const _: () = assert!(16.0 * 2.0 <= TILE);
-
 impl Default for Config {
     fn default() -> Self {
         Self {
@@ -197,7 +198,8 @@ impl Default for Config {
                 acceleration: [0.4, 0.5, 0.6, 0.7, 0.8],
                 turn_rate: [6.0, 7.5, 9.0, 10.5, 12.0],
                 slew_rate: [5.0, 6.5, 8.0, 9.5, 11.0],
-                energy_rate: [0.1, 0.2, 0.3, 0.4, 0.5],
+                energy_rate: [0.1, 0.22, 0.34, 0.46, 0.58],
+                shield_rate: [0.02, 0.07, 0.12, 0.17, 0.22],
                 reverse: 0.5,
             },
             laser: Cannon {
@@ -209,16 +211,13 @@ impl Default for Config {
                 speed_error: 4.0,
                 wear: 1.5,
             },
-            shield: Shield {
-                capacity: [20.0, 35.0, 50.0, 65.0, 80.0],
-                recovery: [0.06, 0.08, 0.1, 0.12, 0.14],
-            },
+            shield: Shield { capacity: [10.0, 30.0, 50.0, 72.0, 96.0] },
             sensor: Sensor {
-                range: [450.0, 500.0, 550.0, 600.0, 650.0],
-                cone: [50.0, 60.0, 70.0, 80.0, 90.0],
-                aim_error: [3.6, 3.2, 2.8, 2.4, 2.0],
+                range: [480.0, 520.0, 560.0, 590.0, 620.0],
+                cone: [48.0, 60.0, 72.0, 84.0, 96.0],
+                aim_error: [5.8, 4.7, 3.8, 3.3, 2.9],
             },
-            energy: Energy { capacity: 100, start: 0.3, batteries: 3, per_battery: 50 },
+            energy: Energy { capacity: 80, start: 0.25, batteries: 3, per_battery: 40 },
             boost: Boost { cost: 20, ticks: 40, factor: 1.5 },
             surge: Surge { cost: 40, ticks: 20, deflects: 0.75 },
             cloak: Cloak { cost: 50, ticks: 60, seen_within: 100.0 },

@@ -18,6 +18,8 @@ mod rules;
 mod spawn;
 mod tank;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use botyard_core::{Kit, Starter};

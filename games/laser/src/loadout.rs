@@ -1,6 +1,6 @@
 //! The power ratings that a bot chooses, and the tank that they give.
 
-use botyard_core::math::sin_cos;
+use botyard_core::math::{Vec2, sin_cos};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,13 +14,13 @@ const NAMES: [&str; 4] = ["engine", "laser", "shield", "sensor"];
 /// out share the rest of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Setup {
-    /// Speed, acceleration, turning, turret slew and energy.
+    /// Speed, acceleration, turning, turret slew, and how fast energy and shield come back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub engine: Option<f64>,
     /// Damage.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub laser: Option<f64>,
-    /// The shield's capacity and recovery.
+    /// The shield's capacity.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shield: Option<f64>,
     /// The range and width of vision, and aim.
@@ -41,6 +41,11 @@ impl Setup {
     pub(crate) fn of(ratings: [u8; 4]) -> Self {
         let [engine, laser, shield, sensor] = ratings.map(|rating| Some(rating.into()));
         Self { engine, laser, shield, sensor }
+    }
+
+    /// Whether it is allowed, and leaves nothing over.
+    pub(crate) fn spends(&self, budget: u32) -> bool {
+        self.ratings(budget).is_ok_and(|ratings| u32::from(ratings.to_array().iter().sum::<u8>()) == budget)
     }
 
     /// An error says why the choice is not allowed.
@@ -85,11 +90,11 @@ pub struct Specs {
     pub energy_rate: f64,
     pub damage: f64,
     pub shield: f64,
-    pub recovery: f64,
+    pub shield_rate: f64,
     pub range: f64,
     pub cone: f64,
     /// The square of the cosine of half the cone.
-    pub cone_cosine_squared: f64,
+    cone_cosine_squared: f64,
     pub aim_error: f64,
 }
 
@@ -107,11 +112,19 @@ impl Specs {
             energy_rate: pick(&engine.energy_rate, ratings.engine),
             damage: pick(&laser.damage, ratings.laser),
             shield: pick(&shield.capacity, ratings.shield),
-            recovery: pick(&shield.recovery, ratings.shield),
+            shield_rate: pick(&engine.shield_rate, ratings.engine),
             range: pick(&sensor.range, ratings.sensor),
             cone,
             cone_cosine_squared: cosine * cosine,
             aim_error: pick(&sensor.aim_error, ratings.sensor),
         }
+    }
+
+    /// Whether a point at `offset` from the tank is in its cone of vision, obstacles aside.
+    #[inline]
+    pub fn covers(&self, turret: Vec2, offset: Vec2) -> bool {
+        let (ahead, squared) = (offset.dot(turret), offset.dot(offset));
+        // Not `&&`, whose second branch would be hard to predict.
+        (ahead * ahead.abs() >= self.cone_cosine_squared * squared) & (squared <= self.range * self.range)
     }
 }

@@ -136,7 +136,7 @@ impl Tank {
     pub fn recover(&mut self, config: &Config) {
         let recharge = config.laser.recharge * (1.0 - config.laser.recharge_loss * self.pace());
         self.charge = at_most(self.charge + recharge, 1.0);
-        self.shield = at_most(self.shield + self.specs.recovery, self.specs.shield);
+        self.shield = at_most(self.shield + self.specs.shield_rate, self.specs.shield);
         self.gain_energy(self.specs.energy_rate, config);
         self.special_ticks = self.special_ticks.saturating_sub(1);
         self.special = self.special.filter(|_| self.special_ticks > 0);

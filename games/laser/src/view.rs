@@ -135,12 +135,8 @@ impl Feature {
 impl Laser {
     #[inline]
     pub(crate) fn sees_point(&self, viewer: &Tank, point: Vec2) -> bool {
-        let offset = point - viewer.position;
-        let (ahead, squared) = (offset.dot(viewer.turret.unit), offset.dot(offset));
-        // One branch rather than three, which would each be hard to predict.
-        let is_in_cone = (ahead * ahead.abs() >= viewer.specs.cone_cosine_squared * squared)
-            & (squared <= viewer.specs.range * viewer.specs.range);
-        is_in_cone && self.terrain.grid.is_in_sight(viewer.position, point)
+        viewer.specs.covers(viewer.turret.unit, point - viewer.position)
+            && self.terrain.grid.is_in_sight(viewer.position, point)
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use super::pilot::{self, Course, Route};
 use super::work;
 use crate::loadout::Specs;
 use crate::view::{Sighting, nearest, tenths};
-use crate::{Action, Config, Laser, Obs, Ratings, Setup, Special};
+use crate::{Action, Config, Laser, Obs, Ratings, Special};
 
 /// How long a tank that has gone out of sight is still steered around, in ticks.
 const TRAFFIC_TICKS: u32 = 40;
@@ -32,6 +32,14 @@ pub struct Plan {
     pub turret: f64,
     pub fire: Option<f64>,
     pub special: Option<Special>,
+    /// Whether it means to collide with another tank.
+    pub rams: bool,
+}
+
+impl Plan {
+    pub fn new(course: Course, turret: f64) -> Self {
+        Self { course, turret, fire: None, special: None, rams: false }
+    }
 }
 
 /// How a shot at a tank would go if it were fired in this tick.
@@ -57,11 +65,6 @@ impl Crew {
         }
     }
 
-    /// Asks for these ratings if the budget allows them.
-    pub fn loadout(&self, ratings: [u8; 4]) -> Option<Setup> {
-        Some(Setup::of(ratings)).filter(|setup| setup.ratings(self.rules.budget).is_ok())
-    }
-
     pub fn read(&mut self, obs: &Obs) {
         if self.standing == Action::default() {
             self.specs = Specs::new(&self.rules, obs.ratings);
@@ -74,7 +77,7 @@ impl Crew {
 
     /// Sends only the orders that differ from those that stand, and only a special that can be paid for.
     pub fn carry_out(&mut self, obs: &Obs, plan: Plan, notebook: &mut Notebook) -> Action {
-        let Course { heading, speed } = pilot::safely(self, obs, plan.course);
+        let Course { heading, speed } = pilot::safely(self, obs, plan.course, plan.rams);
         notebook.add_work(work::messages(obs) + work::DECISION + self.chart.take_work());
         let news =
             |standing: &mut Option<f64>, order| (standing.replace(order) != Some(order)).then_some(order);
@@ -141,6 +144,11 @@ impl Crew {
         nearest(obs.turret / 90.0) * 90.0 + 90.0
     }
 
+    /// How far a shot of full power may stray and still hit, in degrees.
+    pub fn target_size(&self, distance: f64) -> f64 {
+        ((self.rules.tank_radius + self.rules.laser.width / 2.0) / distance).to_degrees()
+    }
+
     /// Aims at where `target` will be, from where `course` takes this tank.
     pub fn aim(&self, obs: &Obs, course: Course, target: Vec2) -> Aim {
         let speed = approach(obs.speed, course.speed, self.acceleration(obs));
@@ -150,14 +158,15 @@ impl Crew {
         let off = (turn_between(obs.turret, bearing).abs() - self.specs.slew_rate).max(0.0);
 
         let laser = &self.rules.laser;
-        let reach = self.rules.tank_radius + laser.width / 2.0;
-        let size = (reach / distance).to_degrees();
+        let size = self.target_size(distance);
         let error = self.specs.aim_error + laser.speed_error * (speed.abs() / self.specs.top_speed).min(1.0);
         let overlap = (size - off).min(error) + (size + off).min(error);
         let path = Vec2::from_degrees(bearing);
         let shields = |tank: &Sighting| {
             !tank.enemy
-                && (tank.position() - from).reached_along(path, 2.0 * reach).is_some_and(|far| far < distance)
+                && (tank.position() - from)
+                    .reached_along(path, 3.0 * self.rules.tank_radius)
+                    .is_some_and(|far| far < distance)
         };
         let is_open = self.chart.is_in_sight(from, target) && !obs.tanks.iter().any(shields);
         let chance = if error > 0.0 { (overlap / (2.0 * error)).max(0.0) } else { f64::from(off < size) };

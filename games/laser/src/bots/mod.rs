@@ -1,10 +1,12 @@
 //! The house bots. Each has only its own observations to go on, and declares the work that it does.
 
+mod champion;
 mod chart;
 mod crew;
 mod pilot;
 mod random;
 mod rookie;
+mod scout;
 mod veteran;
 
 use botyard_core::{Bot, HouseBot, Notebook};
@@ -59,8 +61,8 @@ pub fn house() -> Vec<HouseBot<Laser>> {
         },
         HouseBot {
             name: "champion",
-            about: "plays as the veteran does",
-            new: |start| Box::new(veteran::Veteran::new(start)),
+            about: "searches by plan, times its surges and shots by its enemy's, and rams when that wins",
+            new: |start| Box::new(champion::Champion::new(start)),
         },
     ]
 }

@@ -78,16 +78,16 @@ pub fn toward(crew: &Crew, obs: &Obs, point: Vec2) -> Course {
 
 /// The nearest thing to `wish` after which the tank can still brake in a straight line. If each course has
 /// passed this test, then that braking is always there to fall back on.
-pub fn safely(crew: &Crew, obs: &Obs, wish: Course) -> Course {
+pub fn safely(crew: &Crew, obs: &Obs, wish: Course, rams: bool) -> Course {
     let wish = Course { heading: nearest(wish.heading), speed: tenths(wish.speed) };
     if wish.speed == 0.0 && obs.speed == 0.0 {
         return wish;
     }
     let choices = [wish, Course { speed: 0.0, ..wish }];
-    choices.into_iter().find(|&course| can_stop_after(crew, obs, course)).unwrap_or(Course::halt(obs))
+    choices.into_iter().find(|&course| can_stop_after(crew, obs, course, rams)).unwrap_or(Course::halt(obs))
 }
 
-fn can_stop_after(crew: &Crew, obs: &Obs, course: Course) -> bool {
+fn can_stop_after(crew: &Crew, obs: &Obs, course: Course, rams: bool) -> bool {
     let (specs, radius, from) = (&crew.specs, crew.rules.tank_radius, obs.position());
     let speed = approach(obs.speed, course.speed, crew.acceleration(obs));
     let direction = Vec2::from_degrees(slew(obs.heading, course.heading, specs.turn_rate));
@@ -103,5 +103,5 @@ fn can_stop_after(crew: &Crew, obs: &Obs, course: Course) -> bool {
         offset.dot(path) > 0.0
             && offset.reached_along(path, 2.0 * radius + BERTH).is_some_and(|part| part <= 1.0)
     };
-    points.all(|point| crew.chart.clearance(point) >= room) && !crew.traffic(obs).any(is_in_the_way)
+    points.all(|point| crew.chart.clearance(point) >= room) && (rams || !crew.traffic(obs).any(is_in_the_way))
 }

@@ -8,6 +8,8 @@ use super::pilot::Course;
 use crate::{Action, Laser, Obs};
 
 const POWER: f64 = 0.6;
+/// How far from an enemy it chooses its next goal, in metres.
+const PROWL: f64 = 150.0;
 
 pub struct Rookie {
     crew: Crew,
@@ -30,8 +32,11 @@ impl Bot<Laser> for Rookie {
             self.goal = None;
         }
         let course = course.unwrap_or(Course::halt(obs));
-        let mut plan = Plan { course, turret: crew.sweep(obs), fire: None, special: None };
+        let mut plan = Plan::new(course, crew.sweep(obs));
         if let Some(enemy) = crew.nearest_enemy(obs) {
+            if (goal - enemy.position()).length() > 2.0 * PROWL {
+                self.goal = Some(enemy.position() + Vec2::from_degrees(crew.rng.between(0.0, 360.0)) * PROWL);
+            }
             let aim = crew.aim(obs, course, enemy.position());
             (plan.turret, plan.fire) = (aim.bearing, (aim.is_laid && aim.chance > 0.0).then_some(POWER));
         }

@@ -6,7 +6,7 @@ use botyard_core::{Bot, Notebook, Start};
 use super::crew::{Crew, Plan};
 use super::pilot::Course;
 use crate::view::FeatureKind;
-use crate::{Action, Laser, Obs, Setup, Special};
+use crate::{Action, Laser, Obs, Special};
 
 /// How long it keeps looking where an enemy was, in ticks.
 const ALERT_TICKS: u32 = 40;
@@ -45,15 +45,11 @@ impl Veteran {
         }
         let lately = self.contact.filter(|&(_, tick)| obs.tick < tick + ALERT_TICKS);
         let turret = lately.map_or(crew.sweep(obs), |(place, _)| (place - obs.position()).degrees());
-        Plan { course: course.unwrap_or(Course::halt(obs)), turret, fire: None, special: None }
+        Plan::new(course.unwrap_or(Course::halt(obs)), turret)
     }
 }
 
 impl Bot<Laser> for Veteran {
-    fn setup(&mut self) -> Option<Setup> {
-        self.crew.loadout([3, 3, 3, 3])
-    }
-
     fn act(&mut self, obs: &Obs, notebook: &mut Notebook) -> Action {
         self.crew.read(obs);
         let enemy = self.crew.nearest_enemy(obs);
@@ -67,11 +63,10 @@ impl Bot<Laser> for Veteran {
                 let course = Course::halt(obs);
                 let aim = self.crew.aim(obs, course, enemy.position() + enemy.velocity());
                 let fire = (aim.is_laid && aim.chance > 0.0).then_some(1.0);
-                Plan { course, turret: aim.bearing, fire, special: None }
+                Plan { fire, ..Plan::new(course, aim.bearing) }
             }
             None => self.search(obs),
         };
-        // Most shots come a full recharge after the last, so a surge on being hit would be over too soon.
         let is_under_fire = enemy.is_some() && f64::from(obs.shield) < self.crew.specs.shield / 2.0;
         plan.special = (is_under_fire && obs.special.is_none()).then_some(Special::Surge);
         self.crew.carry_out(obs, plan, notebook)

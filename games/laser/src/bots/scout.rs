@@ -1,0 +1,109 @@
+//! The champion's search: it goes where it has not looked for longest, and gathers energy on the way.
+
+use botyard_core::math::Vec2;
+
+use super::crew::Crew;
+use super::pilot::Course;
+use super::work;
+use crate::Obs;
+use crate::grid::Tile;
+use crate::view::{FeatureKind, nearest};
+
+/// The side of a district, in tiles.
+const DISTRICT: usize = 4;
+/// What a metre of driving counts for against a tick of neglect.
+const TICKS_PER_METRE: f64 = 0.3;
+/// How long it tries to reach one place, in ticks.
+const PATIENCE_TICKS: u32 = 70;
+/// The fraction of a full store of energy under which it goes for batteries.
+const HUNGER: f64 = 0.8;
+/// The fraction of the arena's side, from the middle, within which the turret goes all the way round.
+const MIDFIELD: f64 = 0.3;
+/// How far the turret swings either way further out, in degrees.
+const SWING: f64 = 50.0;
+
+pub struct Scout {
+    /// An open place in each district, and the tick at which it was last in sight.
+    districts: Vec<(Vec2, u32)>,
+    batteries: Vec<Vec2>,
+    /// Where it is bound, and since when.
+    goal: Option<(Vec2, u32)>,
+}
+
+impl Scout {
+    pub fn new(crew: &Crew) -> Self {
+        let corners = Tile::all(crew.rules.columns / DISTRICT, crew.rules.rows / DISTRICT)
+            .map(|district| Tile::new(district.column * DISTRICT as i32, district.row * DISTRICT as i32));
+        let open_place = |corner: Tile| {
+            let inner = [(1, 1), (2, 2), (1, 2), (2, 1), (0, 0), (3, 3)].map(|(x, y)| corner.offset(x, y));
+            inner.into_iter().find(|&tile| crew.chart.is_open(tile)).map(|tile| (tile.centre(), 0))
+        };
+        Self { districts: corners.filter_map(open_place).collect(), batteries: Vec::new(), goal: None }
+    }
+
+    pub fn head_for(&mut self, obs: &Obs, place: Vec2) {
+        self.goal = Some((place, obs.tick));
+    }
+
+    pub fn course(&mut self, crew: &mut Crew, obs: &Obs, may_forage: bool) -> Course {
+        self.look(crew, obs);
+        let distance = |at: &Vec2| (*at - obs.position()).length();
+        let battery = self.batteries.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)));
+        let is_hungry = f64::from(obs.energy) < HUNGER * f64::from(crew.rules.energy.capacity);
+        if let Some(&battery) = battery.filter(|_| may_forage && is_hungry) {
+            self.head_for(obs, battery);
+        }
+        if self.goal.is_none() {
+            let place = if obs.tick == 0 { Some(crew.far_side(obs)) } else { self.most_neglected(obs) };
+            self.goal = place.map(|place| (place, obs.tick));
+        }
+        let Some((goal, since)) = self.goal else { return Course::halt(obs) };
+        let course = crew.go_to(obs, goal);
+        if course.is_none() || obs.tick > since + PATIENCE_TICKS {
+            self.batteries.retain(|&battery| battery != goal);
+            self.goal = None;
+        }
+        course.unwrap_or(Course::halt(obs))
+    }
+
+    /// Where to turn the turret. It spends no time facing a near edge.
+    pub fn watch(&self, crew: &Crew, obs: &Obs) -> f64 {
+        let size = Vec2::new(crew.rules.width(), crew.rules.height());
+        let inward = size * 0.5 - obs.position();
+        if inward.length() < MIDFIELD * size.x.min(size.y) {
+            return crew.sweep(obs);
+        }
+        let ticks_per_swing = (2.0 * SWING / crew.specs.slew_rate) as u32 + 1;
+        let side = if (obs.tick / ticks_per_swing).is_multiple_of(2) { SWING } else { -SWING };
+        nearest((inward.degrees() + side) / 10.0) * 10.0
+    }
+
+    fn look(&mut self, crew: &Crew, obs: &Obs) {
+        let (from, turret) = (obs.position(), Vec2::from_degrees(obs.turret));
+        let is_in_sight = |at: Vec2| crew.specs.covers(turret, at - from) && crew.chart.is_in_sight(from, at);
+        self.batteries.retain(|&at| (at - from).length() > crew.rules.tank_radius && !is_in_sight(at));
+        for battery in obs.features.iter().filter(|feature| feature.kind == FeatureKind::Battery) {
+            if !self.batteries.contains(&battery.position()) {
+                self.batteries.push(battery.position());
+            }
+        }
+        // The cone is wider than the turret moves in this time, so nothing is missed.
+        if obs.tick.is_multiple_of(3) {
+            crew.chart.charge(work::PROBE * self.districts.len() as u64);
+            for (_, seen_at) in self.districts.iter_mut().filter(|(place, _)| is_in_sight(*place)) {
+                *seen_at = obs.tick;
+            }
+        }
+    }
+
+    /// It counts as seen from now on, so that a place which cannot be reached is not chosen for ever.
+    fn most_neglected(&mut self, obs: &Obs) -> Option<Vec2> {
+        let cost = |&(place, seen_at): &(Vec2, u32)| {
+            f64::from(seen_at) + TICKS_PER_METRE * (place - obs.position()).length()
+        };
+        let (place, seen_at) =
+            self.districts.iter_mut().min_by(|one, other| cost(one).total_cmp(&cost(other)))?;
+        *seen_at = obs.tick;
+        Some(*place)
+    }
+}
