@@ -78,7 +78,12 @@ function boot() {
   for (const name of NATIVES) {
     quickjs.qjs_set_prop_string(host, text(name)[0], quickjs.qjs_new_host_function(...text(name), 0));
   }
-  const bundle = buildSync({ entryPoints: ["realm/main.ts"], bundle: true, globalName: "realm", write: false });
+  const bundle = buildSync({
+    entryPoints: ["realm/main.ts"],
+    bundle: true,
+    globalName: "realm",
+    write: false,
+  });
   const source = `(function (host) {
     "use strict"; const { ${BUILT_INS} } = globalThis; ${bundle.outputFiles[0].text}; return realm;
   })`;
@@ -103,7 +108,8 @@ function boot() {
 }
 
 /** LEB128, padded to five bytes so that it reads alike as signed and as unsigned. */
-const number = (value) => [0, 7, 14, 21, 28].map((shift) => ((value >> shift) & 127) | (shift < 28 ? 128 : 0));
+const number = (value) =>
+  [0, 7, 14, 21, 28].map((shift) => ((value >> shift) & 127) | (shift < 28 ? 128 : 0));
 
 function* sections(module) {
   for (let at = 8; at < module.length; ) {

@@ -9,7 +9,10 @@ export function incoming(request, expandRuns) {
   if (request.type === "start") {
     const { seat, seed, params } = request;
     const { map, ...brief } = request.brief;
-    return [{ type: "start", seat, seed, params, ...brief }, updateMap(map, () => expandRuns("/brief/map/rows"))];
+    return [
+      { type: "start", seat, seed, params, ...brief },
+      updateMap(map, () => expandRuns("/brief/map/rows")),
+    ];
   }
   const { obs } = request;
   const messages = obs.map_updates.map((patch, index) =>
@@ -54,7 +57,9 @@ export function outgoing(request, posted) {
     } else if (type === "configure") {
       throw new TypeError("`configure` must be posted during start-up");
     } else {
-      throw new TypeError(`a message's \`type\` is "configure" or "desired_action", not ${JSON.stringify(type)}`);
+      throw new TypeError(
+        `a message's \`type\` is "configure" or "desired_action", not ${JSON.stringify(type)}`,
+      );
     }
     if (log !== undefined) reply.log = reply.log === undefined ? log : `${reply.log}\n${log}`;
     if (draw !== undefined) reply.draw = (reply.draw ?? []).concat(draw);

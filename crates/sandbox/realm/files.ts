@@ -20,7 +20,7 @@ function requireFrom(from: string) {
       module.exports = JSON.parse(source);
     } else {
       const run = host.evaluate(`(function (exports, require, module) {${source}\n})`, file);
-      (run as CallableFunction).call(module.exports, module.exports, requireFrom(file), module);
+      (run as (...values: unknown[]) => void).call(module.exports, module.exports, requireFrom(file), module);
     }
     return module.exports;
   };

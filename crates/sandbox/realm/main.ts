@@ -82,5 +82,7 @@ function* boot(): Task<Bot | undefined> {
   if (isListening()) return workerBot(yield* awaited(import(ADAPTER), "the game"));
   if (functions.act) return functionBot(functions as unknown as Functions);
   if (hasFailed()) return undefined;
-  throw new TypeError(`${file} has no \`function act(obs)\` and no \`onmessage\`; a module must export its \`act\``);
+  throw new TypeError(
+    `${file} has no \`function act(obs)\` and no \`onmessage\`; a module must export its \`act\``,
+  );
 }

@@ -21,7 +21,9 @@ export type Bot = (request: Request, json: string) => Reply | Task<Reply | undef
 
 export function encodeReply({ type, step }: Request, { setup, action, log, draw }: Reply): string {
   const hasNotes = log !== undefined || draw !== undefined;
-  const notes = hasNotes ? `,"log":${JSON.stringify(log ?? null)},"draw":${JSON.stringify(draw ?? null)}` : "";
+  const notes = hasNotes
+    ? `,"log":${JSON.stringify(log ?? null)},"draw":${JSON.stringify(draw ?? null)}`
+    : "";
   if (type === "start") return `{"type":"ready","setup":${encode(setup)}${notes}}`;
   return `{"step":${step},"action":${encode(action)}${notes}}`;
 }
@@ -30,6 +32,7 @@ export function encodeReply({ type, step }: Request, { setup, action, log, draw 
 function encode(value: unknown): string {
   const json = JSON.stringify(value) ?? "null";
   if (!json.includes("null")) return json;
-  const mark = (_: string, part: unknown) => (typeof part === "number" && !Number.isFinite(part) ? "\0" : part);
+  const mark = (_: string, part: unknown) =>
+    typeof part === "number" && !Number.isFinite(part) ? "\0" : part;
   return (JSON.stringify(value, mark) ?? "null").replaceAll('"\\u0000"', "NaN");
 }

@@ -39,7 +39,9 @@ export const workerGlobals = {
       throw new RangeError(`a flood of messages: a Worker may post ${MAX_POSTS} in a step`);
     }
     if (typeof message !== "object" || message === null) {
-      throw new TypeError(`postMessage takes an object, not ${typeof message === "string" ? "a string" : message}`);
+      throw new TypeError(
+        `postMessage takes an object, not ${typeof message === "string" ? "a string" : message}`,
+      );
     }
     const copy: Fields = { ...message };
     for (const key in copy) {
@@ -85,7 +87,8 @@ const PROTOCOL: Adapter = {
     if (type !== "turn") return messages.findLast((message) => message.type === "ready") ?? {};
     const reply = messages.findLast((message) => message.type !== "ready" && (message.step ?? step) === step);
     if (reply?.error !== undefined) throw new Error(String(reply.error));
-    if (reply && !reply.action) throw new TypeError("a Worker answers a turn with postMessage({ step, action })");
+    if (reply && !reply.action)
+      throw new TypeError("a Worker answers a turn with postMessage({ step, action })");
     return reply;
   },
 };

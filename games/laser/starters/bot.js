@@ -7,24 +7,40 @@ const TILE = 32; // metres along the side of a tile
 const CRUISE = 4; // metres a tick: slow enough to stop within the distance that isOpen looks ahead
 const DEGREE = Math.PI / 180;
 
+let arena; // the brief
+let goal; // where to look for the enemy
 let course; // the heading that the tank is trying to hold
 
-export function start() {
+export function start(info) {
+  arena = info.brief;
   return { engine: 3, laser: 3, shield: 3, sensor: 3 };
 }
 
 export function act(obs) {
   const enemy = obs.tanks.find((tank) => tank.enemy);
   if (enemy) {
-    const bearing = Math.atan2(enemy.y - obs.y, enemy.x - obs.x) / DEGREE;
-    const isReady = obs.charge >= 1 && Math.abs(turn(obs.turret, bearing)) < 5;
-    return { speed: 0, turret: Math.round(bearing), fire: isReady ? 1 : 0 };
+    const turret = bearing(obs, enemy);
+    const isReady = obs.charge >= 1 && Math.abs(turn(obs.turret, turret)) < 5;
+    return { speed: 0, turret, fire: isReady ? 1 : 0 };
   }
 
-  course ??= obs.heading; // a tank starts facing the middle
-  if (obs.speed === 0 && !isOpen(obs, course)) course = Math.floor(Math.random() * 360);
-  const canGo = Math.abs(turn(obs.heading, course)) < 1 && isOpen(obs, course);
-  return { heading: course, speed: canGo ? CRUISE : 0, turret: Math.round(obs.turret + 45) };
+  goal ??= { x: arena.width - obs.x, y: arena.height - obs.y }; // in a duel, the enemy starts opposite
+  if (Math.hypot(goal.x - obs.x, goal.y - obs.y) < 150 || obs.tick % 400 === 399) {
+    goal = { x: Math.random() * arena.width, y: Math.random() * arena.height };
+  }
+  if (course === undefined || obs.tick % 40 === 0) course = bearing(obs, goal);
+  const isFacing = Math.abs(turn(obs.heading, course)) < 1;
+  const action = { speed: isFacing && isOpen(obs, course) ? CRUISE : 0, turret: Math.round(obs.turret + 45) };
+  if (obs.speed === 0) {
+    // It turns only at rest, so that it never swerves into something.
+    if (!isOpen(obs, course)) course += 30;
+    action.heading = course;
+  }
+  return action;
+}
+
+function bearing(from, to) {
+  return Math.round(Math.atan2(to.y - from.y, to.x - from.x) / DEGREE);
 }
 
 /** The short way round, from -180 to 180 degrees. */

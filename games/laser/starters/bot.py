@@ -11,11 +11,18 @@ from typing import Any
 TILE = 32  # metres along the side of a tile
 CRUISE = 4.0  # metres a tick: slow enough to stop within the distance that is_open looks ahead
 
-course = 0.0  # the heading that the tank is trying to hold
+arena: dict[str, Any] = {}  # the brief
+goal: dict[str, float] = {}  # where to look for the enemy
+course = 0  # the heading that the tank is trying to hold
 
 
 def start(info: dict[str, Any]) -> dict[str, int]:
+    arena.update(info["brief"])
     return {"engine": 3, "laser": 3, "shield": 3, "sensor": 3}
+
+
+def bearing(start: dict[str, Any], end: dict[str, Any]) -> int:
+    return round(math.degrees(math.atan2(end["y"] - start["y"], end["x"] - start["x"])))
 
 
 def turn(start: float, end: float) -> float:
@@ -39,13 +46,21 @@ def act(obs: dict[str, Any]) -> dict[str, Any]:
     global course
     enemy = next((tank for tank in obs["tanks"] if tank["enemy"]), None)
     if enemy:
-        bearing = math.degrees(math.atan2(enemy["y"] - obs["y"], enemy["x"] - obs["x"]))
-        is_ready = obs["charge"] >= 1 and abs(turn(obs["turret"], bearing)) < 5
-        return {"speed": 0, "turret": round(bearing, 1), "fire": 1 if is_ready else 0}
+        turret = bearing(obs, enemy)
+        is_ready = obs["charge"] >= 1 and abs(turn(obs["turret"], turret)) < 5
+        return {"speed": 0, "turret": turret, "fire": 1 if is_ready else 0}
 
-    if obs["tick"] == 0:
-        course = obs["heading"]  # a tank starts facing the middle
-    elif obs["speed"] == 0 and not is_open(obs, course):
-        course = random.randrange(360)
+    if not goal:  # in a duel, the enemy starts opposite
+        goal.update(x=arena["width"] - obs["x"], y=arena["height"] - obs["y"])
+    if math.hypot(goal["x"] - obs["x"], goal["y"] - obs["y"]) < 150 or obs["tick"] % 400 == 399:
+        goal.update(x=random.uniform(0, arena["width"]), y=random.uniform(0, arena["height"]))
+    if obs["tick"] % 40 == 0:
+        course = bearing(obs, goal)
     can_go = abs(turn(obs["heading"], course)) < 1 and is_open(obs, course)
-    return {"heading": course, "speed": CRUISE if can_go else 0, "turret": round(obs["turret"] + 45)}
+    action = {"speed": CRUISE if can_go else 0, "turret": round(obs["turret"] + 45)}
+    if obs["speed"] == 0:
+        # It turns only at rest, so that it never swerves into something.
+        if not is_open(obs, course):
+            course += 30
+        action["heading"] = course
+    return action

@@ -8,6 +8,7 @@ const DEGREE = Math.PI / 180;
 
 let arena; // the start message
 let map; // the first update_map, kept up to date
+let goal; // where to look for the enemy
 let course; // the heading that the tank is trying to hold
 
 self.onmessage = ({ data }) => {
@@ -28,6 +29,8 @@ function patchMap({ x, y, width, height, cells }) {
   }
 }
 
+const bearing = (from, to) => Math.round(Math.atan2(to.y - from.y, to.x - from.x) / DEGREE);
+
 /** The short way round, from -180 to 180 degrees. */
 const turn = (from, to) => ((((to - from) % 360) + 540) % 360) - 180;
 
@@ -45,13 +48,22 @@ function isOpen(me, heading) {
 function decide(me) {
   const enemy = me.tanks.find((tank) => tank.enemy);
   if (enemy) {
-    const bearing = Math.round(Math.atan2(enemy.y - me.y, enemy.x - me.x) / DEGREE);
-    const isReady = me.charge >= 1 && Math.abs(turn(me.turret, bearing)) < 5;
-    return { speed: 0, turret: bearing, fire: isReady ? 1 : 0 };
+    const turret = bearing(me, enemy);
+    const isReady = me.charge >= 1 && Math.abs(turn(me.turret, turret)) < 5;
+    return { speed: 0, turret, fire: isReady ? 1 : 0 };
   }
 
-  course ??= me.heading; // a tank starts facing the middle
-  if (me.speed === 0 && !isOpen(me, course)) course = (me.tick * 137) % 360;
-  const canGo = Math.abs(turn(me.heading, course)) < 1 && isOpen(me, course);
-  return { heading: course, speed: canGo ? CRUISE : 0, turret: Math.round(me.turret + 45) };
+  goal ??= { x: arena.width - me.x, y: arena.height - me.y }; // in a duel, the enemy starts opposite
+  if (Math.hypot(goal.x - me.x, goal.y - me.y) < 150 || me.tick % 400 === 399) {
+    goal = { x: (me.tick * 389) % arena.width, y: (me.tick * 631) % arena.height };
+  }
+  if (course === undefined || me.tick % 40 === 0) course = bearing(me, goal);
+  const isFacing = Math.abs(turn(me.heading, course)) < 1;
+  const action = { speed: isFacing && isOpen(me, course) ? CRUISE : 0, turret: Math.round(me.turret + 45) };
+  if (me.speed === 0) {
+    // It turns only at rest, so that it never swerves into something.
+    if (!isOpen(me, course)) course += 30;
+    action.heading = course;
+  }
+  return action;
 }
