@@ -11,5 +11,5 @@ mod socket;
 
 pub use http::Http;
 pub use linux::Core;
-pub use process::Process;
+pub use process::{Process, Python, WarmInterpreters};
 pub use socket::{BOT_PATH, Dial, HostChannel, Knock, Socket, SocketLink, is_foreign_origin, is_local_name};

@@ -40,6 +40,12 @@ impl Tree {
         Usage::below(self.keeper.id() as pid_t)
     }
 
+    /// Whether the keeper has inherited a process, beside the one that it started.
+    pub fn has_strays(&self) -> bool {
+        let children = std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", self.keeper.id()));
+        !children.is_ok_and(|children| children.split_whitespace().count() == 1)
+    }
+
     /// Kills whatever is left and waits for it. Gives the bot's status if it had exited by itself.
     pub fn end(&mut self) -> Option<ExitStatus> {
         // Unlike a close, this also reaches copies of the socket that other forks of the host hold.

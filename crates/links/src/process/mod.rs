@@ -2,10 +2,12 @@
 
 mod bill;
 mod pipes;
+mod python;
+mod warm;
 
 use std::ffi::OsString;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -14,6 +16,8 @@ use botyard_runner::{Connector, Hear, Link, LinkError, Stage, Terms, Traits};
 
 use self::bill::Bill;
 use self::pipes::Pipes;
+pub use self::python::Python;
+pub use self::warm::WarmInterpreters;
 use crate::clock::{Clock, DEADLINES_OF_GRACE, EXIT_GRACE};
 
 const MAX_UNREAD_BYTES: usize = 16 << 20;
@@ -22,28 +26,12 @@ const MAX_UNREAD_BYTES: usize = 16 << 20;
 pub struct Process {
     program: PathBuf,
     arguments: Vec<OsString>,
-    environment: &'static [(&'static str, &'static str)],
     folder: Option<PathBuf>,
 }
 
 impl Process {
     pub fn new(program: PathBuf, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        Self {
-            program,
-            arguments: arguments.into_iter().map(Into::into).collect(),
-            environment: &[],
-            folder: None,
-        }
-    }
-
-    /// A Python file with `def act(obs)`.
-    pub fn python(interpreter: PathBuf, file: &Path) -> Self {
-        let arguments = ["-u", "-B", "-c", include_str!("python_host.py")].map(OsString::from);
-        Self {
-            // Sets then iterate alike in every match, and printing never fails for want of a character.
-            environment: &[("PYTHONHASHSEED", "0"), ("PYTHONIOENCODING", "utf-8:backslashreplace")],
-            ..Self::new(interpreter, arguments.into_iter().chain([file.into()]))
-        }
+        Self { program, arguments: arguments.into_iter().map(Into::into).collect(), folder: None }
     }
 
     pub fn in_folder(self, folder: Option<PathBuf>) -> Self {
@@ -52,7 +40,7 @@ impl Process {
 
     pub(crate) fn command(&self, argument: impl Fn(&OsString) -> OsString) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(self.arguments.iter().map(argument)).envs(self.environment.iter().copied());
+        command.args(self.arguments.iter().map(argument));
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
@@ -71,7 +59,7 @@ impl Connector for Process {
                 )),
                 _ => error,
             })?;
-        Ok(Box::new(ProcessLink { pipes, terms: *terms, bill: Bill::default(), owed: 0, gone: None }))
+        Ok(Box::new(ProcessLink::new(pipes, terms)))
     }
 
     fn traits(&self) -> Traits {
@@ -117,6 +105,10 @@ impl Link for ProcessLink {
 }
 
 impl ProcessLink {
+    fn new(pipes: Pipes, terms: &Terms) -> Self {
+        Self { pipes, terms: *terms, bill: Bill::default(), owed: 0, gone: None }
+    }
+
     fn wait_for_answer(
         &mut self,
         stage: Stage,

@@ -44,6 +44,10 @@ impl Pipes {
         self.write();
     }
 
+    pub fn has_unfinished_log(&self) -> bool {
+        !self.stderr.unfinished().is_empty()
+    }
+
     pub fn close_input_if_sent(&mut self) {
         if self.unsent.is_empty() {
             self.stdin = None;

@@ -1,4 +1,8 @@
-"""Speaks Botyard's protocol on behalf of the Python file named by the first argument."""
+"""Speaks Botyard's protocol on behalf of a Python file, which the first line of input names.
+
+With the argument `warm` it loads no bot itself, and forks a process for one match after another. A second
+argument names the user's terminal.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +18,11 @@ from types import ModuleType
 
 TYPE_CHECKING = False  # Importing typing would slow every bot's start.
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, BinaryIO
+
+# What bots often import. A warm interpreter does it once for all of them.
+POPULAR = ("collections", "dataclasses", "enum", "functools", "heapq", "itertools", "traceback", "typing")
 
 
 def take_over_streams() -> tuple[BinaryIO, BinaryIO]:
@@ -78,18 +86,26 @@ def answer(bot: ModuleType, request: dict[str, Any]) -> str:
         return encode({"step": step, "error": report(error)})
 
 
-def main() -> None:
+def play(modules_at_start: set[str]) -> bool:
+    """Plays one match, and returns whether it was told of the end."""
     requests, replies = take_over_streams()
-    del sys.argv[0]
 
     def send(reply: str) -> None:
         replies.write(reply.encode(errors="replace") + b"\n")
         replies.flush()
 
+    path, folder = (os.fsdecode(bytes.fromhex(word.decode())) for word in requests.readline().split() or sys.exit())
+    sys.argv[:] = [path]
+    os.chdir(folder)
+    # The bot's own modules win over those imported ahead, as they would in a new interpreter.
+    if imported_ahead := sys.modules.keys() - modules_at_start:
+        for name in imported_ahead & {name.removesuffix(".py") for name in os.listdir(os.path.dirname(path))}:
+            del sys.modules[name]
+
     info = json.loads(requests.readline() or sys.exit())
     random.seed(int(info["seed"]))
     try:
-        bot = load(sys.argv[0])
+        bot = load(path)
         setup = bot.start(info) if callable(getattr(bot, "start", None)) else None
         send(encode({"type": "ready", "setup": setup}))
     except Exception as error:
@@ -97,10 +113,60 @@ def main() -> None:
         sys.exit(1)
     for line in requests:
         request = json.loads(line)
-        if request["type"] == "turn":
-            send(answer(bot, request))
-        elif request["type"] == "end" and callable(getattr(bot, "end", None)):
-            bot.end(request)
+        if request["type"] == "end":
+            if callable(getattr(bot, "end", None)):
+                bot.end(request)
+            return True
+        send(answer(bot, request))
+    return False
+
+
+def fork_for_each(match: Callable[[], bool]) -> None:
+    """Returns only in a child. After a child that did not see its match out, it exits as that child did."""
+    import gc
+    import mmap
+    import signal
+
+    for name in POPULAR:
+        __import__(name)
+    saw_it_out = mmap.mmap(-1, 1)
+    # A child's collections would otherwise touch, and so copy, every page that it shares with us.
+    gc.freeze()
+    while child := os.fork():
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if status < 0:
+            if -status != signal.SIGKILL:
+                signal.signal(-status, signal.SIG_DFL)
+            signal.raise_signal(-status)
+        if status or not saw_it_out[0]:
+            os._exit(status)
+        saw_it_out[0] = False
+        os.write(1, b"idle\n")
+    saw_it_out[0] = match()
+
+
+def debug_on(terminal: str) -> None:
+    """Makes `breakpoint()` open pdb on the user's terminal, since the bot's own streams lead to the host."""
+
+    def enter() -> None:
+        import pdb
+
+        device = os.open(terminal, os.O_RDWR | os.O_NOCTTY)
+        debugger = pdb.Pdb(stdin=os.fdopen(device), stdout=os.fdopen(os.dup(device), "w", buffering=1))
+        debugger.set_trace(sys._getframe(1))
+
+    if not os.environ.get("PYTHONBREAKPOINT"):
+        sys.breakpointhook = enter
+
+
+def main() -> None:
+    modules = set(sys.modules)
+    for terminal in sys.argv[2:]:
+        debug_on(terminal)
+    if sys.argv[1] == "warm":
+        fork_for_each(lambda: play(modules))
+    else:
+        play(modules)
 
 
 main()
