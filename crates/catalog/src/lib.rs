@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use botyard_core::{Encode, Kit};
 use botyard_runner::{AnyGame, did_you_mean};
 
-pub use bots::{BotError, enter, entrants};
+pub use bots::{BotError, enter, entrants, hash_of, with_params, without_password};
 
 /// Something to do with each game while its types are still known.
 pub trait Visitor {
@@ -17,8 +17,9 @@ pub trait Visitor {
 /// The catalogue. Adding a game takes one line here.
 pub fn visit(visitor: &mut impl Visitor) {
     visitor.game(botyard_artillery::kit());
-    visitor.game(botyard_robotank::kit());
     visitor.game(botyard_laser::kit());
+    visitor.game(botyard_robotank::kit());
+    visitor.game(botyard_courier::kit());
 }
 
 pub fn games() -> &'static [Box<dyn AnyGame>] {

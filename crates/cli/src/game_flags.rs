@@ -24,6 +24,10 @@ fn declared() -> Vec<(&'static str, FlagListing)> {
 }
 
 impl GameFlags {
+    pub fn given(&self) -> &[(&'static str, String)] {
+        &self.0
+    }
+
     pub fn read(&self, game: &dyn AnyGame) -> Result<Vec<(&'static str, TextFile)>> {
         let read = |&(long, ref value): &(_, String)| {
             let flag = game.flags().into_iter().find(|flag| flag.long == long);

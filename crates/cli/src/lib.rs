@@ -6,6 +6,7 @@ mod game_flags;
 mod keepsakes;
 mod options;
 mod output;
+mod series;
 
 use std::ffi::OsString;
 use std::io;
@@ -13,7 +14,7 @@ use std::io;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
-use crate::commands::{about, connect, fight, host, replay, tournament, watch};
+use crate::commands::{about, compare, connect, fight, host, replay, tournament, tune, watch};
 use crate::game_flags::GameFlags;
 use crate::output::Output;
 
@@ -44,15 +45,19 @@ enum Command {
     Map(about::Map),
     /// Play one match
     Fight(fight::Fight),
-    /// Play every bot against every other, on all cores
-    Tournament(tournament::RoundRobin),
+    /// Rate many bots: round robin, gauntlet, Swiss, knockout or free-for-all
+    Tournament(tournament::Tournament),
+    /// Find out whether a new version of a bot is better, in as few games as that takes
+    Compare(compare::Compare),
+    /// Search for the best values of a bot's params
+    Tune(tune::Tune),
     /// Wait for bots that dial in, and show their matches live
     Host(host::Host),
     /// Play a local bot on a host
     Connect(connect::Connect),
     /// Watch a replay in the browser
     Watch(watch::Watch),
-    /// Describe, verify or export a replay
+    /// Describe, verify, rerun, fork or export a replay
     #[command(subcommand)]
     Replay(replay::Replay),
 }
@@ -85,6 +90,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Map(map) => map.run(output),
         Command::Fight(fight) => fight.run(output),
         Command::Tournament(tournament) => tournament.run(output),
+        Command::Compare(compare) => compare.run(output),
+        Command::Tune(tune) => tune.run(output),
         Command::Host(host) => host.run(output),
         Command::Connect(connect) => connect.run(output),
         Command::Watch(watch) => watch.run(output),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use botyard_core::Seed;
 use botyard_runner::{AnyGame, Arena, MapChoice, Options, Settings, Timeout, did_you_mean, random_bits};
 use botyard_server::{Show, Viewer};
@@ -18,7 +18,7 @@ pub const BOT_HELP: &str = "house:NAME, a .py, .js, .wasm or .asm file, an execu
 pub struct SettingsFlags {
     /// Decides everything left to chance [default: 128 random bits]
     #[arg(long, value_name = "N")]
-    seed: Option<Seed>,
+    pub seed: Option<Seed>,
     /// Read settings from a TOML file; `botyard rules GAME` lists them
     #[arg(long, value_name = "FILE.toml")]
     config: Option<PathBuf>,
@@ -69,9 +69,9 @@ fn choose_map(game: &dyn AnyGame, map: &str) -> Result<MapChoice> {
 pub struct MatchFlags {
     #[command(flatten)]
     pub settings: SettingsFlags,
-    /// A map file, or one of the game's maps
+    /// A map file, or one of the game's maps; a series of matches may take several
     #[arg(long, short, value_name = "FILE|NAME")]
-    map: Option<String>,
+    map: Vec<String>,
     /// The seats that each bot fills
     #[arg(long, value_name = "N", default_value_t = 1)]
     team_size: usize,
@@ -81,7 +81,35 @@ pub struct MatchFlags {
 
 impl MatchFlags {
     pub fn arena(&self, game: &dyn AnyGame) -> Result<Box<dyn Arena>> {
-        self.settings.arena(game, self.map.as_deref())
+        self.settings.arena(game, self.only_map()?)
+    }
+
+    pub fn only_map(&self) -> Result<Option<&str>> {
+        ensure!(self.map.len() <= 1, "this command takes one --map");
+        Ok(self.map.first().map(String::as_str))
+    }
+
+    /// At least one. `None` is the game's default.
+    pub fn maps(&self) -> Vec<Option<String>> {
+        if self.map.is_empty() { vec![None] } else { self.map.iter().cloned().map(Some).collect() }
+    }
+
+    /// A line for a shell that plays one match with these flags again.
+    pub fn fight_command(&self, game: &str, bots: &[&str], seed: Seed, map: Option<&str>) -> String {
+        let SettingsFlags { config, set, of_games, .. } = &self.settings;
+        let flags = [("seed", seed.to_string())]
+            .into_iter()
+            .chain(map.map(|map| ("map", map.into())))
+            .chain(config.iter().map(|file| ("config", file.display().to_string())))
+            .chain(set.iter().map(|assignment| ("set", assignment.clone())))
+            .chain(of_games.given().iter().cloned())
+            .chain((self.team_size != 1).then(|| ("team-size", self.team_size.to_string())))
+            .chain(self.time.timeout.map(|milliseconds| ("timeout", milliseconds.to_string())));
+        let bots = String::from_iter(
+            bots.iter().map(|bot| format!(" {}", shell_word(&botyard_catalog::without_password(bot)))),
+        );
+        let flags = String::from_iter(flags.map(|(flag, value)| format!(" --{flag} {}", shell_word(&value))));
+        format!("botyard fight {game}{bots}{flags}")
     }
 
     pub fn options(&self) -> Options {
@@ -143,4 +171,8 @@ pub fn open_browser(url: &str) {
     if open::that_detached(url).is_err() {
         output::tell("No browser could be started; open that address in one.");
     }
+}
+
+pub fn shell_word(word: &str) -> String {
+    shlex::try_quote(word).expect("an argument has no NUL").into()
 }

@@ -41,6 +41,10 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
     table.trim_fmt() + "\n"
 }
 
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 pub fn faults(counts: FaultCounts) -> String {
     let kinds: Vec<_> = counts.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
     if kinds.is_empty() { "none".into() } else { kinds.join(", ") }

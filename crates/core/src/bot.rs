@@ -14,6 +14,10 @@ pub trait Bot<G: Game>: Send {
 /// Named numbers that a bot may read, so that it can be tuned from outside.
 pub type Params = std::collections::BTreeMap<String, f64>;
 
+pub fn is_param_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|character| character.is_alphanumeric() || character == '_')
+}
+
 /// What every kind of bot is told before the first step.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(bound = "")]

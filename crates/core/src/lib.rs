@@ -21,7 +21,7 @@ mod seed;
 pub mod text;
 mod wire;
 
-pub use bot::{Bot, Params, Start};
+pub use bot::{Bot, Params, Start, is_param_name};
 pub use dialect::{Dialect, End, Heard, Outbox, Turn};
 pub use digest::Digest;
 pub use encode::Encode;

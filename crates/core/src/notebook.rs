@@ -65,6 +65,10 @@ impl Notebook {
         Self { keep, ..Self::default() }
     }
 
+    pub fn keep_notes(&mut self) {
+        self.keep = self.keep.max(Keep::Notes);
+    }
+
     /// Lets a bot skip preparing what nobody will read. It must never change the bot's action.
     #[inline]
     pub fn is_kept(&self) -> bool {

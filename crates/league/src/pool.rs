@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use botyard_links::Core;
+use botyard_links::{Core, WarmInterpreters};
 
 /// How far play may run ahead of a slow match, whose result is needed first.
 const MAX_AHEAD: u64 = 4096;
@@ -16,17 +16,18 @@ const MAX_SHARE: u64 = 32;
 
 pub struct Pool<'a> {
     pub jobs: NonZeroUsize,
-    /// Keeps each thread, and the processes that it starts, on one core.
-    pub hold_cores: bool,
+    /// Each thread then stays on one core with the processes that it starts.
+    pub has_processes: bool,
     pub progress: &'a (dyn Fn(u64) + Sync),
 }
 
 struct Queue<T, E, F> {
     untaken: Range<u64>,
     delivered: u64,
-    waiting: BTreeMap<u64, Vec<T>>,
+    waiting: BTreeMap<u64, Vec<Result<T, E>>>,
     deliver: F,
-    error: Option<E>,
+    /// Why no more results are wanted.
+    stopped: Option<Result<(), E>>,
 }
 
 struct Shared<T, E, F> {
@@ -35,31 +36,37 @@ struct Shared<T, E, F> {
 }
 
 impl Pool<'_> {
-    /// Stops at the first error.
+    /// Stops when `deliver` says so, or at the first error in the order of the matches.
     pub fn run<T: Send, E: Send>(
         &self,
         count: u64,
         play: impl Fn(u64) -> Result<T, E> + Sync,
-        deliver: impl FnMut(T) + Send,
+        deliver: impl FnMut(T) -> Result<ControlFlow<()>, E> + Send,
     ) -> Result<(), E> {
-        let queue = Queue { untaken: 0..count, delivered: 0, waiting: BTreeMap::new(), deliver, error: None };
+        let queue =
+            Queue { untaken: 0..count, delivered: 0, waiting: BTreeMap::new(), deliver, stopped: None };
         let shared = Shared { queue: Mutex::new(queue), moved: Condvar::new() };
-        let cores = if self.hold_cores { Core::available() } else { Vec::new() };
+        let cores = if self.has_processes { Core::available() } else { Vec::new() };
         let mut cores = cores.iter().cycle();
         std::thread::scope(|scope| {
             for _ in 0..count.min(self.jobs.get() as u64) {
                 let (core, shared, play) = (cores.next(), &shared, &play);
                 scope.spawn(move || {
                     core.inspect(|core| core.hold_this_thread());
+                    let _warm = WarmInterpreters::on_this_thread();
                     self.work(shared, play);
                 });
             }
         });
-        shared.lock().error.take().map_or(Ok(()), Err)
+        shared.lock().stopped.take().unwrap_or(Ok(()))
     }
 
     #[expect(clippy::disallowed_methods, reason = "the time decides only which thread plays a match")]
-    fn work<T, E>(&self, shared: &Shared<T, E, impl FnMut(T)>, play: impl Fn(u64) -> Result<T, E>) {
+    fn work<T, E>(
+        &self,
+        shared: &Shared<T, E, impl FnMut(T) -> Result<ControlFlow<()>, E>>,
+        play: impl Fn(u64) -> Result<T, E>,
+    ) {
         let _closer = CloseOnExit(shared);
         let mut wanted = 1;
         while let Some(share) = shared.take(wanted) {
@@ -79,7 +86,7 @@ impl<T, E, F> Shared<T, E, F> {
     }
 }
 
-impl<T, E, F: FnMut(T)> Shared<T, E, F> {
+impl<T, E, F: FnMut(T) -> Result<ControlFlow<()>, E>> Shared<T, E, F> {
     fn take(&self, wanted: u64) -> Option<Range<u64>> {
         let too_far_ahead = |queue: &mut Queue<T, E, F>| {
             !queue.untaken.is_empty() && queue.untaken.start - queue.delivered > MAX_AHEAD
@@ -87,21 +94,26 @@ impl<T, E, F: FnMut(T)> Shared<T, E, F> {
         let mut queue = self.moved.wait_while(self.lock(), too_far_ahead).ok()?;
         let share = queue.untaken.start..queue.untaken.end.min(queue.untaken.start + wanted);
         queue.untaken.start = share.end;
-        (!share.is_empty() && queue.error.is_none()).then_some(share)
+        (!share.is_empty()).then_some(share)
     }
 
-    fn give(&self, first: u64, results: Result<Vec<T>, E>) {
+    fn give(&self, first: u64, results: Vec<Result<T, E>>) {
         let queue = &mut *self.lock();
-        match results {
-            Ok(results) => drop(queue.waiting.insert(first, results)),
-            Err(error) => {
-                queue.error.get_or_insert(error);
-                queue.untaken.start = queue.untaken.end;
-            }
+        if results.iter().any(Result::is_err) {
+            queue.untaken.start = queue.untaken.end;
         }
-        while let Some(results) = queue.waiting.remove(&queue.delivered) {
+        queue.waiting.insert(first, results);
+        while queue.stopped.is_none()
+            && let Some(results) = queue.waiting.remove(&queue.delivered)
+        {
             queue.delivered += results.len() as u64;
-            results.into_iter().for_each(&mut queue.deliver);
+            let mut outcomes = results.into_iter().map(|result| result.and_then(&mut queue.deliver));
+            queue.stopped = outcomes
+                .find(|outcome| !matches!(outcome, Ok(ControlFlow::Continue(()))))
+                .map(|last| last.map(drop));
+        }
+        if queue.stopped.is_some() {
+            queue.untaken.start = queue.untaken.end;
         }
         self.moved.notify_all();
     }
@@ -125,7 +137,22 @@ mod tests {
     use super::*;
 
     fn pool() -> Pool<'static> {
-        Pool { jobs: NonZeroUsize::new(3).unwrap(), hold_cores: false, progress: &|_| () }
+        Pool { jobs: NonZeroUsize::new(3).unwrap(), has_processes: false, progress: &|_| () }
+    }
+
+    fn go_on<E>(_: u64) -> Result<ControlFlow<()>, E> {
+        Ok(ControlFlow::Continue(()))
+    }
+
+    #[test]
+    fn nothing_is_delivered_after_enough() {
+        let mut last = 0;
+        let deliver = |index| {
+            last = index;
+            if index == 1000 { Ok(ControlFlow::Break(())) } else { go_on::<()>(index) }
+        };
+        pool().run(u64::MAX / 2, Ok, deliver).unwrap();
+        assert_eq!(last, 1000);
     }
 
     #[test]
@@ -145,6 +172,7 @@ mod tests {
             assert_eq!(index, delivered);
             most_waiting = most_waiting.max(played.load(Ordering::SeqCst) - delivered);
             delivered += 1;
+            go_on(index)
         };
         pool().run(100_000, play, deliver).unwrap();
         assert_eq!(delivered, 100_000);
@@ -154,7 +182,7 @@ mod tests {
     #[test]
     fn an_error_ends_the_run() {
         assert_eq!(
-            pool().run(u64::MAX / 2, |index| if index == 77 { Err(index) } else { Ok(()) }, drop),
+            pool().run(u64::MAX / 2, |index| if index == 77 { Err(index) } else { Ok(index) }, go_on),
             Err(77)
         );
     }
@@ -162,7 +190,7 @@ mod tests {
     #[test]
     #[should_panic = "a scoped thread panicked"]
     fn a_panic_does_not_leave_the_other_threads_waiting() {
-        let play = |index| if index == 5 { panic!("a bug in a game") } else { Ok::<_, ()>(()) };
-        pool().run(1_000_000, play, drop).unwrap();
+        let play = |index| if index == 5 { panic!("a bug in a game") } else { Ok::<_, ()>(index) };
+        pool().run(1_000_000, play, go_on).unwrap();
     }
 }

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use botyard_core::{Flag, FlagEffect, Framing, Game, Info, Kit, LogFormat, Seed, SetupError, Starter};
+use schemars::generate::SchemaSettings;
 use schemars::schema_for;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::referee::seating;
-use crate::replay::{self, Replay, VerifyError};
+use crate::replay::{self, Comparison, RehearsalError, Replay, Rerun, VerifyError};
 use crate::{
     Audience, Entrant, Guest, Options, PlayError, Played, Setting, Settings, Source, Visit, VisitError,
     Visited, live, settings, visit,
@@ -33,13 +34,27 @@ pub trait AnyGame: Send + Sync {
     /// JSON Schemas of the config, brief, setup, observation and action.
     fn schemas(&self) -> Value;
     fn arena(&self, settings: &Settings) -> Result<Box<dyn Arena>, SetupError>;
+    /// Takes what [`Arena::config`] gave.
+    fn arena_of(&self, config: &Value) -> Result<Box<dyn Arena>, SetupError>;
     fn verify(&self, replay: &Replay) -> Result<(), VerifyError>;
+    /// Feeds one bot what a seat saw, and compares its answers with the seat's.
+    fn rerun(&self, replay: &Replay, rerun: Rerun) -> Result<Comparison, RehearsalError>;
+    /// Brings a bot for each team up to step `at`, and lets them play on.
+    fn fork(
+        &self,
+        replay: &Replay,
+        at: u32,
+        entrants: &[&Entrant],
+        options: Options,
+    ) -> Result<Played, RehearsalError>;
     fn visit(&self, visit: Visit) -> Result<Visited, VisitError>;
 }
 
 /// A game with its settings resolved.
 pub trait Arena: Send + Sync {
     fn play(&self, entrants: &[&Entrant], seed: Seed, options: Options) -> Result<Played, PlayError>;
+    /// Every setting, resolved.
+    fn config(&self) -> Value;
     /// Plays before an audience, and in real time if the game has a tick and `lockstep` is off.
     fn host(
         &self,
@@ -153,11 +168,13 @@ impl<G: Game> AnyGame for Arc<Kit<G>> {
     }
 
     fn schemas(&self) -> Value {
+        // What a bot is sent has every field, even those that a reader could do without.
+        let sent = || SchemaSettings::default().for_serialize().into_generator();
         json!({
             "config": schema_for!(G::Config),
-            "brief": schema_for!(G::Brief),
+            "brief": sent().into_root_schema_for::<G::Brief>(),
             "setup": schema_for!(G::Setup),
-            "obs": schema_for!(G::Obs),
+            "obs": sent().into_root_schema_for::<G::Obs>(),
             "action": schema_for!(G::Action),
         })
     }
@@ -166,8 +183,26 @@ impl<G: Game> AnyGame for Arc<Kit<G>> {
         Ok(Box::new(Configured { config: settings.resolve(self)?, kit: self.clone() }))
     }
 
+    fn arena_of(&self, config: &Value) -> Result<Box<dyn Arena>, SetupError> {
+        Ok(Box::new(Configured { config: settings::check::<G>(config)?, kit: self.clone() }))
+    }
+
     fn verify(&self, replay: &Replay) -> Result<(), VerifyError> {
         replay::verify::<G>(replay)
+    }
+
+    fn rerun(&self, replay: &Replay, rerun: Rerun) -> Result<Comparison, RehearsalError> {
+        replay::rerun(self, replay, rerun)
+    }
+
+    fn fork(
+        &self,
+        replay: &Replay,
+        at: u32,
+        entrants: &[&Entrant],
+        options: Options,
+    ) -> Result<Played, RehearsalError> {
+        replay::fork(self, replay, at, entrants, options)
     }
 
     fn visit(&self, visit: Visit) -> Result<Visited, VisitError> {
@@ -194,6 +229,10 @@ impl<G: Game> Arena for Configured<G> {
         audience: &mut dyn Audience,
     ) -> Result<Played, PlayError> {
         live::host(&self.kit, &self.config, entrants, (seed, options), lockstep, audience)
+    }
+
+    fn config(&self) -> Value {
+        serde_json::to_value(&self.config).expect("a config is plain data")
     }
 
     fn check(&self, bots: usize, team_size: usize, seed: Seed) -> Result<(), SetupError> {

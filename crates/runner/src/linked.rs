@@ -121,6 +121,11 @@ impl<G: Game> Linked<G> {
         Ok(answer)
     }
 
+    /// Replaces what the next turn will say of this one.
+    pub fn recall(&mut self, fault: Option<StepFault>) {
+        self.last_fault = fault;
+    }
+
     pub fn dismiss(&mut self, last: &G::Obs, notebook: &mut Notebook) {
         if !self.hung_up && self.tongue.dialect().out(last, &mut self.line.outbox) {
             self.hang_up(notebook);

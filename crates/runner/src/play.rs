@@ -6,7 +6,7 @@ use botyard_core::{
     Correction, End, Fault, Game, Input, Kit, Notebook, Placing, Seat, SeatSet, Seed, SetupError, Start,
 };
 
-use crate::player::Player;
+use crate::player::{Answer, Player};
 use crate::referee::{Referee, seating};
 use crate::replay::{Recorder, Replay};
 use crate::{Entrant, MatchResult, Options};
@@ -61,7 +61,7 @@ pub(crate) struct Place<G: Game> {
     pub player: Player<G>,
     name: String,
     obs: G::Obs,
-    notebook: Notebook,
+    pub notebook: Notebook,
 }
 
 impl<G: Game> Match<G> {
@@ -74,6 +74,25 @@ impl<G: Game> Match<G> {
         options: Options,
         driven: Option<Seat>,
     ) -> Result<Self, PlayError> {
+        let driven = driven.into_iter().collect();
+        let (mut live, starts) = Self::launch(kit, config, entrants, seed, options, driven)?;
+        for start in &starts {
+            let answer = live.greet(start)?;
+            live.equip(start.seat, answer);
+        }
+        live.begin();
+        Ok(live)
+    }
+
+    /// Starts the bots. Each is then greeted and equipped, and the match begun.
+    pub fn launch(
+        kit: &Kit<G>,
+        config: &G::Config,
+        entrants: &[&Entrant],
+        seed: Seed,
+        options: Options,
+        driven: SeatSet,
+    ) -> Result<(Self, Vec<Start<G>>), PlayError> {
         let teams = seating::<G>(entrants.len(), options.team_size)?;
         let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
         let referee = Referee::<G>::new(config, names, teams, seed)?;
@@ -84,7 +103,7 @@ impl<G: Game> Match<G> {
             let Entrant { name, params, .. } = entrants[team];
             let brief = referee.game.brief(seat);
             let start = Start { seat, seed: seed.for_seat(seat), brief, params: params.clone() };
-            let player = if driven == Some(seat) {
+            let player = if driven.contains(seat) {
                 Player::Driven(None)
             } else {
                 Player::new(kit, config, entrants[team], &start, options.timeout).map_err(blame(name))?
@@ -94,7 +113,7 @@ impl<G: Game> Match<G> {
             starts.push(start);
         }
 
-        let mut live = Self {
+        let live = Self {
             inputs: vec![Input::Idle; places.len()],
             unawaited: SeatSet::NONE,
             linked: (0..places.len())
@@ -108,27 +127,33 @@ impl<G: Game> Match<G> {
             referee,
             places,
         };
-        starts.iter().try_for_each(|start| live.open(start))?;
-        if let Some(recorder) = &mut live.recorder {
-            recorder.begin(&mut live.referee);
-        }
-        Ok(live)
+        Ok((live, starts))
     }
 
-    fn open(&mut self, start: &Start<G>) -> Result<(), PlayError> {
+    pub fn greet(&mut self, start: &Start<G>) -> Result<Answer<Option<G::Setup>>, PlayError> {
         let Place { player, name, notebook, .. } = &mut self.places[start.seat];
         let answer = player.start(start, notebook).map_err(blame(name))?;
         notebook.take_work();
+        Ok(answer)
+    }
+
+    pub fn equip(&mut self, seat: Seat, answer: Answer<Option<G::Setup>>) {
+        let notebook = &mut self.places[seat].notebook;
         let setup = answer.as_ref().ok().and_then(Option::as_ref);
-        self.referee.equip(start.seat, setup, notebook.take_slips());
+        self.referee.equip(seat, setup, notebook.take_slips());
         let fault = answer.as_ref().err();
         if let Some(fault) = fault {
-            note_fault(&mut self.referee, start.seat, fault, notebook);
+            note_fault(&mut self.referee, seat, fault, notebook);
         }
         if let Some(recorder) = &mut self.recorder {
-            recorder.opening(start.seat, setup, fault.map(|fault| fault.kind), &self.referee.report);
+            recorder.opening(seat, setup, fault.map(|fault| fault.kind), &self.referee.report);
         }
-        Ok(())
+    }
+
+    pub fn begin(&mut self) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.begin(&mut self.referee);
+        }
     }
 
     #[inline]
@@ -188,6 +213,25 @@ impl<G: Game> Match<G> {
         Ok(())
     }
 
+    /// Asks a seat what it would do now, and holds it to nothing.
+    pub fn sound_out(&mut self, seat: Seat) -> Result<Answer<G::Action>, PlayError> {
+        let (Place { player, name, obs, notebook }, step) = (&mut self.places[seat], self.referee.step);
+        self.referee.game.observe(seat, obs);
+        notebook.turn_to(step);
+        player.pose(step, obs, false);
+        let answer = player.act(step, obs, notebook).map_err(blame(name))?;
+        notebook.take_work();
+        notebook.take_slips();
+        Ok(answer)
+    }
+
+    /// Plays a step whose inputs are given.
+    pub fn dictate(&mut self, inputs: Vec<Input<G::Action>>) {
+        self.asked = self.referee.game.to_act();
+        self.inputs = inputs;
+        self.apply();
+    }
+
     /// The corrections that were made to the answers before the rules see them.
     pub fn slips(&self) -> &[Correction] {
         &self.slips
@@ -215,7 +259,8 @@ impl<G: Game> Match<G> {
         }
     }
 
-    pub fn finish(mut self) -> Played {
+    /// Tells the bots how the match ended, and hangs up.
+    pub fn conclude(&mut self) -> MatchResult {
         let result = self.referee.result(self.repeatable, self.is_stopped());
         for (seat, Place { player, obs, notebook, .. }) in self.places.iter_mut().enumerate() {
             let Player::Linked(linked) = player else { continue };
@@ -225,6 +270,11 @@ impl<G: Game> Match<G> {
             let placing = bot.rank.zip(bot.score).map(|(rank, score)| Placing { rank, score });
             linked.finish(placing.map(|placing| End { placing, tied, obs }), notebook);
         }
+        result
+    }
+
+    pub fn finish(mut self) -> Played {
+        let result = self.conclude();
         let replay = self.recorder.map(|recorder| {
             let notes = self.places.into_iter().map(|place| place.notebook.into_pages());
             recorder.finish(&result, &self.referee.teams, notes)

@@ -81,6 +81,10 @@ impl FaultCounts {
         } += count;
     }
 
+    pub fn total(self) -> u64 {
+        self.iter().map(|(_, count)| count).sum()
+    }
+
     /// The kinds that happened.
     pub fn iter(self) -> impl Iterator<Item = (FaultKind, u64)> {
         use FaultKind::{Budget, Crash, Malformed, Timeout};

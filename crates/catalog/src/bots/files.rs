@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
-use botyard_links::Process;
+use botyard_links::{Process, Python};
 use botyard_runner::{AnyGame, Entrant, Source};
 use botyard_sandbox::Metered;
 
@@ -41,9 +41,10 @@ fn file(game: &dyn AnyGame, path: &Path, folder: Option<PathBuf>) -> Result<Sour
         let bot = if is_wasm { Metered::wasm(&path) } else { Metered::javascript(&path, folder.is_some()) };
         return Ok(Source::Linked(Arc::new(bot.map_err(|error| error.to_string())?)));
     }
-    let process = if has_extension(&path, "py") {
-        Process::python(python()?, &path)
-    } else if is_executable(&path) {
+    if has_extension(&path, "py") {
+        return Ok(Source::Linked(Arc::new(Python { interpreter: python()?, file: path, folder })));
+    }
+    let process = if is_executable(&path) {
         Process::new(path, [""; 0])
     } else if let Some(other) = crate::games().iter().find(|other| is_in_language_of(&***other, &path)) {
         return Err(format!("a program in this language plays only {}", other.info().id));

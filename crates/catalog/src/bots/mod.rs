@@ -1,11 +1,16 @@
 //! From a bot as a user names it to an [`Entrant`].
 
 mod files;
+mod hash;
+mod params;
 
 use std::sync::Arc;
 
 use botyard_links::{Dial, Http, Process};
 use botyard_runner::{AnyGame, Entrant, Source, did_you_mean};
+
+pub use self::hash::hash_of;
+pub use self::params::with_params;
 
 #[derive(Debug, thiserror::Error)]
 #[error("bot `{bot}`: {problem}")]
@@ -37,6 +42,12 @@ pub fn enter(entrants: &mut Vec<Entrant>, mut entrant: Entrant) {
 }
 
 fn entrant(game: &dyn AnyGame, written: &str) -> Result<Entrant, String> {
+    let (bot, params) = params::split(written)?;
+    let entrant = without_params(game, bot)?;
+    Ok(Entrant { name: entrant.name + &written[bot.len()..], params, ..entrant })
+}
+
+fn without_params(game: &dyn AnyGame, written: &str) -> Result<Entrant, String> {
     let source = match written.split_once(':') {
         Some(("house", name)) => house(game, name)?,
         Some(("cmd", line)) => Source::Linked(Arc::new(command(line)?)),
@@ -51,7 +62,7 @@ fn entrant(game: &dyn AnyGame, written: &str) -> Result<Entrant, String> {
 }
 
 /// A name ends up in results and replays, which people share.
-fn without_password(written: &str) -> String {
+pub fn without_password(written: &str) -> String {
     let Some((scheme @ ("http" | "https"), rest)) = written.split_once("://") else { return written.into() };
     let authority = rest.split(['/', '?', '#']).next().unwrap_or(rest);
     format!("{scheme}://{}", &rest[authority.rfind('@').map_or(0, |at| at + 1)..])

@@ -13,6 +13,30 @@ pub struct Fight {
     game: String,
     #[arg(required = true, value_name = "BOT", help = BOT_HELP)]
     bots: Vec<String>,
+    /// Stop at the first fault or correction, with exit status 1
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    aftermath: Aftermath,
+    #[command(flatten)]
+    flags: MatchFlags,
+}
+
+impl Fight {
+    pub fn run(self, output: Output) -> Result<Verdict> {
+        let game = botyard_catalog::game(&self.game)?;
+        let arena = self.flags.arena(game)?;
+        let entrants = botyard_catalog::entrants(game, &self.bots)?;
+        let options = Options { strict: self.strict, ..self.flags.options() };
+        self.aftermath.follow(options, output, |options| {
+            Ok(arena.play(&Vec::from_iter(&entrants), self.flags.settings.seed(), options)?)
+        })
+    }
+}
+
+/// What becomes of one match once it is played.
+#[derive(Args)]
+pub struct Aftermath {
     #[command(flatten)]
     keepsakes: Keepsakes,
     /// Open the viewer afterwards
@@ -21,27 +45,23 @@ pub struct Fight {
     /// Record the source line and registers of .asm bots at each step, for the viewer
     #[arg(long)]
     trace: bool,
-    /// Stop at the first fault or correction, with exit status 1
-    #[arg(long)]
-    strict: bool,
-    #[command(flatten)]
-    flags: MatchFlags,
     #[command(flatten)]
     viewer: ViewerFlags,
 }
 
-impl Fight {
-    pub fn run(self, output: Output) -> Result<Verdict> {
-        let game = botyard_catalog::game(&self.game)?;
-        let arena = self.flags.arena(game)?;
-        let entrants = botyard_catalog::entrants(game, &self.bots)?;
+impl Aftermath {
+    /// Whatever could keep the match from being saved or shown is found before it is played.
+    pub fn follow(
+        &self,
+        options: Options,
+        output: Output,
+        play: impl FnOnce(Options) -> Result<Played>,
+    ) -> Result<Verdict> {
         self.keepsakes.check()?;
         let viewer = self.watch.then(|| self.viewer.bind()).transpose()?;
 
         let record = self.watch || self.keepsakes.are_wanted();
-        let options = Options { record, trace: self.trace, strict: self.strict, ..self.flags.options() };
-        let Played { result, replay } =
-            arena.play(&Vec::from_iter(&entrants), self.flags.settings.seed(), options)?;
+        let Played { result, replay } = play(Options { record, trace: self.trace, ..options })?;
 
         self.keepsakes.save_and_print(&result, replay.as_ref(), output)?;
         if let Some((viewer, replay)) = viewer.zip(replay) {

@@ -1,7 +1,9 @@
 pub mod about;
+pub mod compare;
 pub mod connect;
 pub mod fight;
 pub mod host;
 pub mod replay;
 pub mod tournament;
+pub mod tune;
 pub mod watch;

@@ -1,91 +1,218 @@
-use std::num::NonZeroUsize;
-use std::thread;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use botyard_league::{Incident, Tournament, TournamentResult};
-use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::{Context, Result, bail, ensure};
+use botyard_league::{
+    Format, Manifest, Meeting, Replays, Standing, TournamentResult, write_tournament_report,
+};
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use crate::Verdict;
-use crate::options::{BOT_HELP, MatchFlags};
 use crate::output::{self, Output};
+use crate::series::{Series, SeriesFlags, incidents};
+use crate::{Verdict, files, options::BOT_HELP};
+
+const RESULT_FILE: &str = "result.json";
+const SAMPLE_REPLAYS: u64 = 24;
 
 #[derive(Args)]
-pub struct RoundRobin {
+pub struct Tournament {
     game: String,
     #[arg(required = true, value_name = "BOT", help = BOT_HELP)]
     bots: Vec<String>,
-    /// Matches for each pair of bots: N/2 seeds, each played from both seats
+    /// Matches each time two bots meet: N/2 seeds, each from both seats. In a free-for-all, matches for each bot
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
-    /// Matches to play at once [default: the number of cores]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    /// [default: free-for-all with --seats, swiss with --rounds, or else round-robin]
+    #[arg(long)]
+    format: Option<Kind>,
+    /// Bots in each match of a free-for-all [default: as many as the game takes]
+    #[arg(long, value_name = "N", conflicts_with = "rounds", value_parser = clap::value_parser!(u8).range(2..))]
+    seats: Option<u8>,
+    /// Rounds of a Swiss [default: two more than a knockout would have]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    rounds: Option<u32>,
+    /// The matches that --out keeps as replays [default: sample]
+    #[arg(long, requires = "out")]
+    replays: Option<Kept>,
+    /// Play again the tournament in this folder or manifest.json, with the same bots, and check its digest
+    #[arg(long, value_name = "PATH", conflicts_with_all = [
+        "games", "format", "seats", "rounds", "seed", "config", "set", "map", "team_size", "timeout", "no_timeout",
+    ])]
+    repeat: Option<PathBuf>,
     #[command(flatten)]
-    flags: MatchFlags,
+    flags: SeriesFlags,
 }
 
-impl RoundRobin {
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// Every bot meets every other
+    RoundRobin,
+    /// The first bot meets each of the others
+    Gauntlet,
+    /// In each round, bots with like records meet
+    Swiss,
+    /// The loser of a meeting is out; bots are seeded in the order given
+    Knockout,
+    /// Several bots in each match
+    #[value(alias = "ffa")]
+    FreeForAll,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kept {
+    None,
+    Sample,
+    All,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Plan {
+    #[serde(flatten)]
+    format: Format,
+    games: u32,
+}
+
+impl Tournament {
     pub fn run(self, output: Output) -> Result<Verdict> {
-        let game = botyard_catalog::game(&self.game)?;
-        let arena = self.flags.arena(game)?;
-        let entrants = botyard_catalog::entrants(game, &self.bots)?;
+        let mut series = self.flags.series(&self.game, self.bots.clone())?;
         ensure!(
-            entrants.len() >= 2,
+            self.bots.len() >= 2,
             "a tournament needs at least two bots; name one twice to play it against itself"
         );
-        if self.games % 2 == 1 {
+        let plan = match &self.repeat {
+            Some(path) => {
+                adopt(&mut series, path).with_context(|| format!("cannot repeat {}", path.display()))?
+            }
+            None => Plan { format: self.format(&series)?, games: self.games },
+        };
+        let seats = if let Format::FreeForAll { seats } = plan.format { seats } else { 2 };
+        ensure!(seats <= self.bots.len(), "a match of {seats} needs at least that many bots");
+        let names = Vec::from_iter(series.entrants.iter().map(|entrant| entrant.name.clone()));
+        let tournament = botyard_league::Tournament {
+            names: &names,
+            format: plan.format,
+            games: plan.games,
+            seeding: series.seeding(),
+        };
+        let replays = match self.replays.unwrap_or(Kept::Sample) {
+            Kept::None => Replays::None,
+            Kept::Sample => Replays::Every((tournament.matches() / SAMPLE_REPLAYS) | 1),
+            Kept::All => Replays::Every(1),
+        };
+        let mut kept = series.open(seats, json!(plan), replays)?;
+        if plan.games % 2 == 1 && !matches!(plan.format, Format::FreeForAll { .. }) {
             output::tell("note: --games is odd, so each pair plays its last seed from one side only");
         }
-        let chosen_jobs = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
-        let tournament = Tournament {
-            arena: &*arena,
-            entrants: &entrants,
-            schedule: botyard_league::RoundRobin { entrants: entrants.len(), games: self.games },
-            seed: self.flags.settings.seed(),
-            options: self.flags.options(),
-            jobs: chosen_jobs.map_or_else(thread::available_parallelism, Ok)?,
-        };
 
-        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} matches, {eta} left")?;
-        let bar = ProgressBar::new(tournament.schedule.matches()).with_style(style);
-        bar.tick();
-        let result = tournament.play(&|matches| bar.inc(matches));
-        bar.finish_and_clear();
-        let result = result?;
+        let folder = kept.as_mut().map(|(folder, _)| folder);
+        let result = series.play(folder, Some(tournament.matches()), |court| tournament.play(court))?;
+        if let Some((folder, manifest)) = &kept {
+            folder.write_json(RESULT_FILE, &result)?;
+            write_tournament_report(folder, manifest, &result)?;
+            output::tell(&format!("The report is {}", folder.path.join("report.html").display()));
+        }
         output.print(&result, || describe(&result))?;
-        Ok(Verdict::Done)
+        self.repeat.as_deref().map_or(Ok(Verdict::Done), |path| check_digest(path, &result))
     }
+
+    fn format(&self, series: &Series) -> Result<Format> {
+        let bots = self.bots.len();
+        Ok(match (self.format, self.seats, self.rounds) {
+            (None | Some(Kind::RoundRobin), None, None) => Format::RoundRobin,
+            (Some(Kind::Gauntlet), None, None) => Format::Gauntlet,
+            (Some(Kind::Knockout), None, None) => Format::Knockout,
+            (None | Some(Kind::Swiss), None, rounds) => {
+                let usual = (bots.next_power_of_two().ilog2() + 2).min(bots.next_multiple_of(2) as u32 - 1);
+                Format::Swiss { rounds: rounds.unwrap_or(usual) }
+            }
+            (None | Some(Kind::FreeForAll), seats, None) => Format::FreeForAll {
+                seats: seats.map_or(bots.min(*series.game.info().teams.end()), usize::from),
+            },
+            _ => bail!("--seats is for a free-for-all, and --rounds for a Swiss"),
+        })
+    }
+}
+
+fn adopt(series: &mut Series, path: &Path) -> Result<Plan> {
+    let recorded = Manifest::read(path)?.context("there is no manifest")?;
+    let id = series.game.info().id;
+    ensure!(recorded.game == id, "it is a tournament of {}", recorded.game);
+    let plan: Plan = serde_json::from_value(recorded.plan.clone()).context("it is not a tournament")?;
+    let has_crowds = !matches!(plan.format, Format::FreeForAll { seats: ..2 });
+    ensure!(plan.games > 0 && has_crowds && !recorded.maps.is_empty(), "its manifest is damaged");
+    series.adopt(&recorded)?;
+    if let Some(difference) = series.manifest(json!(plan))?.differs_from(&recorded) {
+        bail!(difference);
+    }
+    Ok(plan)
+}
+
+fn check_digest(path: &Path, result: &TournamentResult) -> Result<Verdict> {
+    let file = if path.is_dir() { path.join(RESULT_FILE) } else { path.with_file_name(RESULT_FILE) };
+    if !file.exists() {
+        return Ok(Verdict::Done);
+    }
+    let recorded: Value = serde_json::from_str(&files::read_text(&file)?.text)
+        .with_context(|| format!("cannot read {}", file.display()))?;
+    if recorded["digest"] == result.digest {
+        output::tell("The digest is the recorded one.");
+        return Ok(Verdict::Done);
+    }
+    output::tell(&format!(
+        "The recorded digest is {}{}.",
+        recorded["digest"],
+        output::repeatability(result.repeatable)
+    ));
+    Ok(Verdict::Failed)
 }
 
 fn describe(result: &TournamentResult) -> String {
-    let rows = result.standings.iter().map(|bot| {
+    let rows = result.standings.iter().map(|Standing { name, conduct, rating, .. }| {
+        let ([best, worst], [low, high]) = (rating.rank_range, rating.rating_interval);
         [
-            bot.name.clone(),
-            format!("{:.1}%", 100.0 * bot.score()),
-            bot.wins.to_string(),
-            bot.draws.to_string(),
-            bot.losses.to_string(),
-            bot.corrections.to_string(),
-            output::faults(bot.faults),
+            if best == worst { best.to_string() } else { format!("{best}-{worst}") },
+            name.clone(),
+            rating.rating.to_string(),
+            format!("{low} to {high}"),
+            format!("{:.1}%", 100.0 * conduct.score()),
+            conduct.record.wins.to_string(),
+            conduct.record.draws.to_string(),
+            conduct.record.losses.to_string(),
+            conduct.corrections.to_string(),
+            output::faults(conduct.faults),
         ]
     });
-    let mut text =
-        output::table(["bot", "score", "wins", "draws", "losses", "corrections", "faults"], rows) + "\n";
-    for bot in &result.standings {
-        for (what, incident) in [("fault", &bot.first_fault), ("correction", &bot.first_correction)] {
-            if let Some(Incident { seed, bots, step, cause }) = incident {
-                let pair = bots.join(" against ");
-                text += &format!(
-                    "{}: first {what}, at step {step} of {pair} with --seed {seed}: {cause}\n\n",
-                    bot.name
-                );
-            }
-        }
-    }
+    let header = [
+        "rank",
+        "bot",
+        "rating",
+        "95% interval",
+        "score",
+        "wins",
+        "draws",
+        "losses",
+        "corrections",
+        "faults",
+    ];
+    let mut text = String::from_iter((1..).zip(&result.rounds).map(describe_round))
+        + &output::table(header, rows)
+        + "\n";
+    text.extend(result.standings.iter().map(|bot| incidents(&bot.name, &bot.conduct)));
     let TournamentResult { matches, steps, seed, digest, repeatable, .. } = result;
     text + &format!(
         "{matches} matches, {steps} steps, seed {seed}, digest {digest}{}\n",
         output::repeatability(*repeatable)
     )
+}
+
+fn describe_round((number, meetings): (u32, &Vec<Meeting>)) -> String {
+    let line = |Meeting { bots, points, winner }: &Meeting| match (&bots[..], winner) {
+        ([first, second], Some(winner)) if points[0] == points[1] => {
+            format!("  {first} {0} - {0} {second}; {winner} goes through\n", points[0])
+        }
+        ([first, second], _) => format!("  {first} {} - {} {second}\n", points[0], points[1]),
+        _ => format!("  {} has a bye\n", bots[0]),
+    };
+    format!("Round {number}\n{}\n", String::from_iter(meetings.iter().map(line)))
 }

@@ -1,10 +1,12 @@
-//! Replays, which docs/replays.md specifies. Only [`verify`] needs a game's engine.
+//! Replays, which docs/replays.md specifies. Only verifying and rehearsing need a game's engine.
 
 mod camera;
 mod container;
 mod export;
 mod recorder;
 mod records;
+mod rehearse;
+mod story;
 mod verify;
 
 use std::io::{self, Read};
@@ -18,6 +20,9 @@ pub(crate) use self::recorder::Recorder;
 pub use self::records::{
     BeatRecord, Block, Header, InputRecord, Mark, MarkKind, Opaque, Opening, SeatRecord, StepRecord, opaque,
 };
+pub use self::rehearse::{Comparison, Deed, Difference, RehearsalError, Rerun};
+pub(crate) use self::rehearse::{fork, rerun};
+pub use self::story::{Blows, Deliveries, Moment, Story};
 pub use self::verify::VerifyError;
 pub(crate) use self::verify::verify;
 use crate::MatchResult;

@@ -1,62 +1,13 @@
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use botyard_runner::replay::{FORMAT, ReplayError, VerifyError};
-use clap::{Args, Subcommand, ValueEnum};
+use botyard_runner::replay::ReplayError;
+use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
-use crate::output::{Output, describe_match};
+use crate::output::Output;
 use crate::{Verdict, files};
-
-#[derive(Subcommand)]
-pub enum Replay {
-    /// Print the result, and the first fault and correction of each bot
-    Info { file: PathBuf },
-    /// Play the recorded inputs again, and check that every step comes out the same
-    Verify { file: PathBuf },
-    /// Write JSON lines, a web page that needs no server, or a copy without logs
-    Export(Export),
-}
-
-impl Replay {
-    pub fn run(self, output: Output) -> Result<Verdict> {
-        match self {
-            Self::Info { file } => info(&file, output),
-            Self::Verify { file } => verify(&file, output),
-            Self::Export(export) => export.run(output),
-        }
-    }
-}
-
-fn info(file: &Path, output: Output) -> Result<Verdict> {
-    let replay = files::read_replay(file)?;
-    let result = replay.result()?;
-    let mut value = serde_json::to_value(&result)?;
-    value["format"] = FORMAT.into();
-    value["config"] = replay.header.config;
-    output.print(&value, || describe_match(&result))?;
-    Ok(Verdict::Done)
-}
-
-fn verify(file: &Path, output: Output) -> Result<Verdict> {
-    let replay = files::read_replay(file)?;
-    let (steps, digest) = (replay.header.result.steps, format!("{:016x}", replay.header.result.digest));
-    match botyard_catalog::game(&replay.header.game)?.verify(&replay) {
-        Ok(()) => {
-            let value = json!({ "verified": true, "steps": steps, "digest": digest });
-            output.print(&value, || format!("Verified: all {steps} steps lead to digest {digest}.\n"))?;
-            Ok(Verdict::Done)
-        }
-        Err(VerifyError::Differs(reason)) => {
-            output.print(&json!({ "verified": false, "reason": reason }), || {
-                format!("Not verified: {reason}.\n")
-            })?;
-            Ok(Verdict::Failed)
-        }
-        Err(error) => Err(error.into()),
-    }
-}
 
 #[derive(Args)]
 pub struct Export {
@@ -81,7 +32,7 @@ enum Format {
 }
 
 impl Export {
-    fn run(self, output: Output) -> Result<Verdict> {
+    pub fn run(self, output: Output) -> Result<Verdict> {
         let mut replay = files::read_replay(&self.file)?;
         if self.public {
             replay = replay.into_public();

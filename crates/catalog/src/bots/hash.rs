@@ -1,0 +1,79 @@
+//! A fingerprint of a bot's content, by which a resumed run knows that it has the same bots.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use blake3::Hasher;
+
+use super::{params, without_password};
+
+/// Folders of tools' own making, which change without the bot changing.
+const NOT_THE_BOT: [&str; 3] = ["__pycache__", "node_modules", "target"];
+
+/// What is behind a URL cannot be seen, so only its address counts.
+pub fn hash_of(written: &str) -> io::Result<String> {
+    let (bot, _) = params::split(written).map_err(io::Error::other)?;
+    let mut hasher = Hasher::new();
+    match bot.split_once(':') {
+        Some(("house" | "http" | "https", _)) => drop(hasher.update(without_password(bot).as_bytes())),
+        Some(("cmd" | "dial", line)) => {
+            hasher.update(line.as_bytes());
+            let words = shlex::split(line).unwrap_or_default();
+            words
+                .iter()
+                .map(Path::new)
+                .filter(|word| word.is_file())
+                .try_for_each(|file| add_source(file, &mut hasher))?;
+        }
+        _ if Path::new(bot).is_dir() => add_folder(bot.as_ref(), &mut hasher)?,
+        _ => add_source(bot.as_ref(), &mut hasher)?,
+    }
+    Ok(hasher.finalize().to_string())
+}
+
+fn add_folder(folder: &Path, hasher: &mut Hasher) -> io::Result<()> {
+    for path in sorted_contents(folder)? {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with('.') || NOT_THE_BOT.contains(&&*name) {
+            continue;
+        }
+        hasher.update(name.as_bytes());
+        if path.is_file() {
+            hasher.update(blake3::hash(&fs::read(&path)?).as_bytes());
+        } else if !path.is_symlink() && path.is_dir() {
+            add_folder(&path, hasher)?;
+        }
+    }
+    Ok(())
+}
+
+/// A source file may import those beside it. Any of its own kind whose name it mentions is taken to be part of it.
+fn add_source(file: &Path, hasher: &mut Hasher) -> io::Result<()> {
+    let file = std::path::absolute(file)?;
+    let mut siblings = sorted_contents(file.parent().unwrap_or(&file))?;
+    siblings.retain(|path| {
+        *path != file && path.is_file() && path.extension().is_some() && path.extension() == file.extension()
+    });
+    let mut pending = vec![file];
+    while let Some(path) = pending.pop() {
+        let content = fs::read(path)?;
+        hasher.update(blake3::hash(&content).as_bytes());
+        let text = str::from_utf8(&content).unwrap_or_default();
+        let words = BTreeSet::from_iter(
+            text.split(|character: char| !character.is_alphanumeric() && !"_-".contains(character)),
+        );
+        pending.extend(
+            siblings.extract_if(.., |path| {
+                words.contains(&*path.file_stem().unwrap_or_default().to_string_lossy())
+            }),
+        );
+    }
+    Ok(())
+}
+
+fn sorted_contents(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
