@@ -16,6 +16,12 @@ debian_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
 }
 
+# What clang needs to build a WASI command. Two of the packages have no command, so a trial build decides.
+wasm_toolchain() {
+  clang --target=wasm32-wasi -x c -o - - <<<'int main(void) {}' &>/dev/null ||
+    debian_packages clang:clang wasm-ld:lld wasi-libc:wasi-libc libclang-rt-dev-wasm32:libclang-rt-dev-wasm32
+}
+
 # Takes a folder and a requirements file. Makes a virtual environment there, and puts it on PATH.
 python_packages() {
   python3 -c 'import ensurepip' 2>/dev/null || debian_packages python3-venv:python3-venv
