@@ -69,13 +69,14 @@ fn panel(world: &World, seat: Seat, first_id: u32, scene: &mut Scene) {
     };
     let readout = |label, text| Shape::Readout { label, text };
     let load = world.load(seat);
+    // In a crowd, a panel has room only for its first entries.
     let items = [
+        Some(readout("Score", robot.score.to_string())),
         Some(match world.capacity {
             0 => readout("Load", load.to_string()),
             capacity => gauge("Load", load as f64, capacity),
         }),
         (world.purse > 0).then(|| gauge("Money", robot.money.into(), world.purse)),
-        Some(readout("Score", robot.score.to_string())),
         Some(match robot.death {
             Some(death) => readout("Out", death.story().into()),
             None => readout("Bid", if robot.bid == 0 { "none".into() } else { robot.bid.to_string() }),
