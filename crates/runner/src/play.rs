@@ -132,13 +132,12 @@ impl<G: Game> Match<G> {
 
     pub fn greet(&mut self, start: &Start<G>) -> Result<Answer<Option<G::Setup>>, PlayError> {
         let Place { player, name, notebook, .. } = &mut self.places[start.seat];
-        let answer = player.start(start, notebook).map_err(blame(name))?;
-        notebook.take_work();
-        Ok(answer)
+        player.start(start, notebook).map_err(blame(name))
     }
 
     pub fn equip(&mut self, seat: Seat, answer: Answer<Option<G::Setup>>) {
         let notebook = &mut self.places[seat].notebook;
+        let work = notebook.take_work();
         let setup = answer.as_ref().ok().and_then(Option::as_ref);
         self.referee.equip(seat, setup, notebook.take_slips());
         let fault = answer.as_ref().err();
@@ -146,7 +145,7 @@ impl<G: Game> Match<G> {
             note_fault(&mut self.referee, seat, fault, notebook);
         }
         if let Some(recorder) = &mut self.recorder {
-            recorder.opening(seat, setup, fault.map(|fault| fault.kind), &self.referee.report);
+            recorder.opening(seat, setup, work, fault.map(|fault| fault.kind), &self.referee.report);
         }
     }
 

@@ -65,6 +65,7 @@ impl Recorder {
         &mut self,
         seat: Seat,
         setup: Option<&impl Serialize>,
+        work: u64,
         fault: Option<FaultKind>,
         report: &Report,
     ) {
@@ -76,8 +77,8 @@ impl Recorder {
         if !corrections.is_empty() {
             self.timeline.mark(0, MarkKind::Correction, seat);
         }
-        if setup.is_some() || fault.is_some() || !corrections.is_empty() {
-            self.openings.push(Opening { seat, setup: setup.map(opaque), fault, corrections });
+        if setup.is_some() || work > 0 || fault.is_some() || !corrections.is_empty() {
+            self.openings.push(Opening { seat, setup: setup.map(opaque), work, fault, corrections });
         }
     }
 

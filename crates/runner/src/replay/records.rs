@@ -41,6 +41,8 @@ pub struct Opening {
     pub seat: Seat,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub setup: Option<Opaque>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub work: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<FaultKind>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
