@@ -8,7 +8,10 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-ELEVATION = 60.0  # degrees above the horizon, which is enough for most ridges
+PARAMS = {
+    "elevation": 60.0,  # degrees above the horizon, which is enough for most ridges
+    "trust": 0.7,  # the share of each miss that the next shot corrects
+}
 SWEEP = (0.5, 0.5, 0.25, 0.75, 0.1, 0.9)  # places to try in the target window
 
 
@@ -21,6 +24,10 @@ class Memory:
 memory = Memory()
 
 
+def start(info: dict[str, Any]) -> None:
+    PARAMS.update(info["params"])  # `botyard tune` searches for better values
+
+
 def act(obs: dict[str, Any]) -> dict[str, Any]:
     me = next(t for t in obs["tanks"] if t["bot_id"] == obs["active_bot_id"])
     enemy = next(t for t in obs["tanks"] if t is not me)
@@ -29,7 +36,7 @@ def act(obs: dict[str, Any]) -> dict[str, Any]:
 
     if shots:
         landed = shots[-1]["projectile_path_tail"][-1]["x"]
-        memory.allowance += 0.7 * (memory.target - landed) * forward
+        memory.allowance += PARAMS["trust"] * (memory.target - landed) * forward
     else:
         memory.allowance = 0.0  # a new round
 
@@ -40,12 +47,12 @@ def act(obs: dict[str, Any]) -> dict[str, Any]:
         memory.target = low + (high - low) * SWEEP[len(shots) % len(SWEEP)]
 
     # On flat ground with no wind, range = speed² * sin(2 * elevation) / gravity.
-    rules = obs["ruleset"]
+    rules, elevation = obs["ruleset"], PARAMS["elevation"]
     reach = max(abs(memory.target - me["x"]) + memory.allowance, 10.0)
-    speed = math.sqrt(reach * rules["gravity"] / math.sin(math.radians(2 * ELEVATION)))
+    speed = math.sqrt(reach * rules["gravity"] / math.sin(math.radians(2 * elevation)))
     print(f"aiming at x = {memory.target:.1f}, allowing {memory.allowance:+.1f} m")
     return {
-        "angle": ELEVATION if forward > 0 else 180 - ELEVATION,
+        "angle": elevation if forward > 0 else 180 - elevation,
         "power": min(speed / rules["max_power_ms"], 1.0),
         "move": forward if me["buried"] else 0,  # a buried gun hits its own tank
     }

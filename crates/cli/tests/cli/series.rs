@@ -15,7 +15,7 @@ const LOBBER: &str = "let reach = 0.8;
 function start(info) { reach = info.params.reach ?? reach; }
 function act(obs) {
   const [left, right] = obs.tanks;
-  const range = (right.x - left.x) * (reach + 0.3 * (Math.random() - 0.5));
+  const range = ((right.x ?? 170) - (left.x ?? 30)) * (reach + 0.3 * (Math.random() - 0.5));
   return { angle: obs.active_bot_id === 'left' ? 45 : 135, power: Math.sqrt(range * 9.8) / 120 };
 }";
 
@@ -170,32 +170,20 @@ fn the_commands_for_the_worst_losses_play_those_losses() {
 }
 
 #[test]
-fn tune_improves_a_mistuned_bot_and_resumes() {
-    let yard = with_lobber();
-    let command = [
-        &[
-            "tune",
-            "artillery",
-            "lobber.js",
-            "--param",
-            "reach=0.5..1.1",
-            "--games",
-            "640",
-            "--seed",
-            "1",
-            "--out",
-            "run",
-        ],
-        &PLAIN[..],
-    ]
-    .concat();
+fn tune_improves_a_mistuned_starter_and_resumes() {
+    let yard = Yard::new();
+    let starters = botyard_catalog::game("artillery").unwrap().starters();
+    yard.write("bot.py", starters.iter().find(|starter| starter.file_name == "bot.py").unwrap().source);
+    // The search starts in the middle of the range, where the bot learns nothing from a miss.
+    let (mistuned, short) = ("bot.py@trust=0", ["--set", "rounds=1", "--set", "max_turns=16"]);
+    let search = ["--param", "trust=-1..1", "--games", "320", "--seed", "1", "--out", "run"];
+    let command = [&["tune", "artillery", mistuned], &search[..], &short].concat();
     let tuned = yard.json(&command);
-    assert!((0.93..1.07).contains(&tuned["params"]["reach"].as_f64().unwrap()), "{tuned:#}");
+    assert!(tuned["params"]["trust"].as_f64().unwrap() > 0.3, "{tuned}");
     assert_eq!(tuned["confirmation"]["verdict"], "better");
     assert!(yard.read("run/report.html").contains("<polyline points=\"0,50 "));
-    let confirmed = yard
-        .json(&[&["compare", "artillery", tuned["bot"].as_str().unwrap(), "lobber.js"], &PLAIN[..]].concat());
-    assert_eq!(confirmed["verdict"], "better");
+    let compare = ["compare", "artillery", tuned["bot"].as_str().unwrap(), mistuned, "--seed", "2"];
+    assert_eq!(yard.json(&[&compare[..], &short].concat())["verdict"], "better");
 
     let results = yard.read("run/results.jsonl");
     yard.write("run/results.jsonl", &results[..results.len() / 2]);

@@ -94,7 +94,9 @@ def play(modules_at_start: set[str]) -> bool:
         replies.write(reply.encode(errors="replace") + b"\n")
         replies.flush()
 
-    path, folder = (os.fsdecode(bytes.fromhex(word.decode())) for word in requests.readline().split() or sys.exit())
+    path, folder = (
+        os.fsdecode(bytes.fromhex(word.decode())) for word in requests.readline().split() or sys.exit()
+    )
     sys.argv[:] = [path]
     os.chdir(folder)
     # The bot's own modules win over those imported ahead, as they would in a new interpreter.
