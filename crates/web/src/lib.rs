@@ -20,6 +20,8 @@ pub struct Link {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Menu {
     pub games: Vec<Link>,
+    /// Who else could play the game on show.
+    pub line_ups: Vec<Link>,
     /// Where the "New match" button leads.
     pub again: String,
 }

@@ -155,9 +155,10 @@ export class App {
     this.extras.host?.drawn();
   }
 
-  /** Adds the watching seat's own drawings, which are fainter when they are from an earlier step. */
+  /** Adds the drawings of the seat that watches or is followed, fainter when they are from an earlier step. */
   private withDrawings(moment: Moment): Moment {
-    const { replay, player, watcher: seat } = this.state;
+    const { replay, player, watcher, camera } = this.state;
+    const seat = watcher ?? camera.followed;
     if (seat === null) return moment;
     const turn = latestTurn(replay, seat, player.position.step);
     const opacity = turn?.step === player.position.step ? 1 : OLD_DRAWING_OPACITY;

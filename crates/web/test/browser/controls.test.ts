@@ -164,23 +164,3 @@ test("an exported file shows the same match, with no request", async (t) => {
   );
   assert.equal(await page.getByRole("link").count(), 0);
 });
-
-test("the demo's menu leads to other matches", async (t) => {
-  const { page } = await open(t, await serve("demo", "--seed", "7"));
-  const seeds = new Set<string>();
-  const noteSeed = async () => {
-    await page.locator(".counter b").waitFor();
-    await press(page, "End");
-    seeds.add((await page.getByText(/seed \d+$/).textContent())?.split("seed ")[1] ?? "");
-  };
-  await noteSeed();
-  assert.deepEqual([...seeds], ["7"]);
-  assert.equal(await page.getByRole("link", { name: "Artillery" }).getAttribute("aria-current"), "page");
-  for (const name of ["New match", "Artillery"]) {
-    const from = page.url();
-    await page.getByRole("banner").getByRole("link", { name }).click();
-    await page.waitForURL((address) => address.href !== from);
-    await noteSeed();
-  }
-  assert.equal(seeds.size, 3);
-});

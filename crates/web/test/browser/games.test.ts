@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { NAMED_COLORS, teamColor } from "../../viewer/paint/palette.ts";
+import { NAMED_COLORS, PAPER, teamColor } from "../../viewer/paint/palette.ts";
 import { CRATE_COLOR } from "../../viewer/paint/parcels.ts";
 import { WATER_COLOR } from "../../viewer/paint/tiles.ts";
 import {
@@ -74,6 +74,27 @@ test("a laser's beam outlasts its step", async (t) => {
   const before = await patches(page, "#ffffff");
   await page.getByRole("slider").fill(String(step + 2));
   assert.ok((await patches(page, "#ffffff")) > before + 20);
+});
+
+test("spectators see who is thinking and each bot's work, and a seat sees only its own", async (t) => {
+  const ponder = "function act() { for (let n = 0; n < 30000; n++); return {}; }";
+  play("laser", "work.replay", write("ponderer.js", ponder), "house:idle", "--set", "time_limit=3");
+  const steps: { step: number; inputs: { seat: number; work: number }[] }[] = stepsOf("work.replay");
+  const answer = steps.findLast(({ step, inputs }) => step < 40 && inputs.some(({ seat }) => seat === 0));
+  assert.ok(answer);
+  const { page } = await open(t, `${exported("work.replay")}#step=${answer.step + 1}`);
+  const amounts = () => page.locator(".panel .work b").allTextContents();
+  const brief = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 });
+  const [ponderer, idler] = await amounts();
+  assert.equal(ponderer, brief.format(answer.inputs[0]?.work ?? 0));
+  assert.match(idler ?? "", /^[\d.]+K$/);
+
+  await click(page, /^Seat 1/);
+  assert.deepEqual(await amounts(), ["–", idler]);
+  // Both views have one tank, and only a thought's bubble is a solid patch of white.
+  assert.equal(await patches(page, PAPER, 3), 0);
+  await click(page, /^Seat 0/);
+  assert.ok((await patches(page, PAPER, 3)) > 0);
 });
 
 test("a RoboTank seat sees no tank that its radar has not found, and can be followed", async (t) => {

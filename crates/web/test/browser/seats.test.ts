@@ -69,13 +69,16 @@ test("a seat's log and action are those of the step, as the log file numbers it"
   assert.deepEqual((await page.locator(".log").textContent())?.split("\n"), log);
 });
 
-test("drawings show only to their seat, and only until its next turn", async (t) => {
+test("drawings show only to their seat and its followers, and only until its next turn", async (t) => {
   const { page } = await open(t, `${url}#step=${drawing}&seat=0`);
   assert.ok((await patches(page, NAMED_COLORS.purple)) > 50);
   for (const other of [/^Seat 1/, "Spectator"]) {
     await click(page, other);
     assert.equal(await patches(page, NAMED_COLORS.purple), 0);
   }
+  await press(page, "l", "-", "-");
+  assert.ok((await patches(page, NAMED_COLORS.purple)) > 50);
+  await press(page, "0");
   await page.getByRole("slider").fill(String(corrected));
   await click(page, /^Seat 0/);
   assert.equal(await patches(page, NAMED_COLORS.purple), 0);

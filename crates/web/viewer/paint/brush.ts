@@ -62,7 +62,12 @@ export function polygon(context: Context, points: readonly Point[], fill: string
   context.fill();
 }
 
-export function polyline(context: Context, points: readonly Point[], color: string, width: number) {
+export function polyline(
+  context: Context,
+  points: readonly Point[],
+  color: string | CanvasGradient,
+  width: number,
+) {
   trace(context, points);
   context.strokeStyle = color;
   context.lineWidth = width;

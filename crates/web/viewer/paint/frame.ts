@@ -30,6 +30,7 @@ export const PASSES = [
   "air",
   "ground",
   "traces",
+  "tags",
   "bodies",
   "effects",
   "marks",

@@ -78,7 +78,7 @@ export const destinations: Painter<ItemOf<"destinations">> = {
     ) {
       for (const { x, y } of item.piles) {
         const [from, to] = [bodyIn(lens, carrier).middle, [lens.x(x + 0.5), lens.y(y + 0.5)] as const];
-        polyline(context, [from, to], faint(color, 0.22), 1.2 * lens.textScale);
+        polyline(context, [from, to], faint(color, 0.35), 1.2 * lens.textScale);
       }
     }
     const shown = inPicture(lens, item.piles);

@@ -30,8 +30,10 @@ const liesLow = (item: Sprite) => item.wrecked && !isSideOn(item);
 export const sprite: Painter<Sprite> = {
   ground: (frame, item) => (liesLow(item) ? paintBody(frame, item) : paintTrack(frame, item)),
   bodies: (frame, item) => liesLow(item) || paintBody(frame, item),
+  // From above, bodies come close to each other, and a tag must not hide its neighbour.
+  tags: (frame, item) => isSideOn(item) || paintTag(frame, item),
   labels(frame, item) {
-    paintTag(frame, item);
+    if (isSideOn(item)) paintTag(frame, item);
     if (wears(frame, item, "thinking")) paintThought(frame, bodyIn(frame.lens, item));
   },
 };
@@ -98,17 +100,13 @@ function paintUnderlay(
 function paintTrack({ context, lens, moment, replay, calm }: Frame, item: Sprite): void {
   const track = item.seat === undefined || item.belief || calm ? undefined : moment.tracks.get(item.seat);
   const points = track?.map(([x, y]): Point => [lens.x(x), lens.y(y)]) ?? [];
-  if (points.length < 2) return;
-  const { size } = bodyIn(lens, item);
-  const color = faint(seatColor(replay.header, item.seat), 0.085);
-  for (const share of [1, 0.66, 0.36]) {
-    polyline(
-      context,
-      points.slice(0, Math.ceil(points.length * share)),
-      color,
-      size * lerp(0.55, 0.22, share),
-    );
-  }
+  const [head, tail] = [points[0], points.at(-1)];
+  if (!head || !tail || Math.hypot(head[0] - tail[0], head[1] - tail[1]) < 2) return;
+  const color = seatColor(replay.header, item.seat);
+  const fading = context.createLinearGradient(...head, ...tail);
+  fading.addColorStop(0, faint(color, 0.3));
+  fading.addColorStop(1, faint(color, 0));
+  polyline(context, points, fading, bodyIn(lens, item).size * 0.4);
 }
 
 function paintExhaust({ context, moment, calm }: Frame): void {

@@ -32,7 +32,7 @@ export function paintTag(frame: Frame, item: Sprite): void {
   // A team's colour says whose a body is, and in a crowd names would hide the match.
   const { seats } = replay.header;
   const isAlone = seats.at(-1)?.team === seats.length - 1;
-  const hasRoom = seats.length <= (lens.width < 600 ? 4 : MOST_NAMED_SEATS);
+  const hasRoom = seats.length <= (lens.width < 600 ? 2 : MOST_NAMED_SEATS);
   if (isSideOn(item) || seat === singledOut || (isAlone && hasRoom))
     paintPlate(frame, item, seat, body, filled);
   else paintChip(frame, seat, body, filled);

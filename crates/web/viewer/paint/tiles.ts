@@ -1,6 +1,6 @@
 // Walls, water, holes, bases and obstacles. The cost is bounded by the picture's size, whatever the board's.
 
-import { clamp, lerp, randomStream, TAU } from "../math.ts";
+import { clamp, lerp, ramp, randomStream, TAU } from "../math.ts";
 import { memoized } from "../recent.ts";
 import type { Point } from "../replay/scene.ts";
 import { disc, pill, polygon, ring } from "./brush.ts";
@@ -57,7 +57,10 @@ export function paintTiles(context: Context, lens: Lens, grid: Grid): void {
     context.imageSmoothingEnabled = side * devicePixelRatio < 2;
     const [column, row] = [patch.columns[0], patch.rows[0]];
     const box = [left + column * side, top + row * side, across * side, down * side] as const;
+    // Fine detail is noise from afar, and what moves on it has to stand out.
+    context.globalAlpha = lerp(0.5, 1, ramp(side, 1, 6));
     context.drawImage(dotsOf(grid), column, row, across, down, ...box);
+    context.globalAlpha = 1;
     return;
   }
   paintWater(patch);

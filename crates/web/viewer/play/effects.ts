@@ -37,6 +37,8 @@ export const TOP_LINGER_SECONDS: Record<SceneEvent["kind"], number> = {
 const LONGEST_TOP_LINGER = Math.max(...Object.values(TOP_LINGER_SECONDS));
 
 /** Of these, a seat shows only its latest. */
+const isSuperseded = (event: SceneEvent) =>
+  event.kind === "cargo" ? event.handling !== "delivered" : SUPERSEDED.has(event.kind);
 const SUPERSEDED = new Set<SceneEvent["kind"]>(["radio", "call", "hit", "push"]);
 /** Bounds the cost of a frame. */
 const MOST_EFFECTS = 300;
@@ -48,7 +50,7 @@ export function effectsAt(replay: Replay, position: Position, watcher: Watcher, 
   const latest = new Map<string, Effect>();
   const keep = (effect: Effect) => {
     const { event } = effect;
-    if (SUPERSEDED.has(event.kind)) {
+    if (isSuperseded(event)) {
       const key = `${event.kind} ${subjectOf(event)}`;
       const later = latest.get(key);
       // A run of hits reads as one growing number.

@@ -3,13 +3,15 @@
 import { easeInOut, easeOut, ramp } from "../math.ts";
 import type { Beat } from "../replay/block.ts";
 import type { Position, Replay } from "../replay/replay.ts";
-import { type Item, type ItemOf, ofKind, type Point } from "../replay/scene.ts";
+import { type Item, type ItemOf, ofKind, type Point, type Scene } from "../replay/scene.ts";
 import { type Effect, effectsAt } from "./effects.ts";
 import { bodiesIn, sees, visibleScene, type Watcher } from "./sight.ts";
 import { type Blended, blend } from "./tween.ts";
 
 export interface Moment {
   stage: ItemOf<"stage">;
+  /** All that there was before this step, whoever may see it. */
+  scene: Scene;
   items: Blended[];
   /** The items that are more there than not, by their seat. */
   owned: Map<number | undefined, Item[]>;
@@ -55,7 +57,7 @@ export function momentAt(replay: Replay, position: Position, watcher: Watcher): 
   }
   const tracks = isTop ? tracksAt(replay, position.step, watcher, bodies) : new Map();
   const effects = effectsAt(replay, position, watcher, isTop);
-  return { stage, items, owned, bodies, tracks, effects, clock: replay.clock(position) };
+  return { stage, scene: step.before, items, owned, bodies, tracks, effects, clock: replay.clock(position) };
 }
 
 function progress(beat: Beat, age: number, isTop: boolean): number {

@@ -8,16 +8,18 @@ import { count, shorten } from "../text.ts";
 import { badge, element, fill, nameTag, onChange, tinted } from "./dom.ts";
 import { entriesIn, isEntry } from "./entries.ts";
 import { MOST_FULL_PANELS } from "./scoreboard.ts";
+import { CHARTED_STEPS, workChart } from "./work.ts";
 
 const MOST_FIELDS = 30;
 const LONGEST_VALUE = 300;
-const CHARTED_STEPS = 40;
 const EARLIER_LINES = 8;
 
 export function inspector(state: State): Part {
   const { replay, player } = state;
   const heading = element("h2");
-  const [entries, body] = [element("div", "entries"), element("div")];
+  const seats = replay.header.seats.length;
+  const entries = element("div", seats > MOST_FULL_PANELS ? "entries" : "entries on-panel");
+  const body = element("div");
   const showEntries = entriesIn(entries);
   const scroll = element("div", { class: "scroll", tabindex: "0" }, entries, body);
   const root = element("aside", { class: "inspector", "aria-label": "The seat's turn" }, heading, scroll);
@@ -37,7 +39,7 @@ export function inspector(state: State): Part {
       root.hidden = seat === null;
       if (seat === null) return;
       showSeat(seat);
-      if (replay.header.seats.length > MOST_FULL_PANELS) showEntries((owned.get(seat) ?? []).filter(isEntry));
+      if (seats > 2) showEntries((owned.get(seat) ?? []).filter(isEntry));
       const { step } = player.position;
       showTurn({ seat, step, hasCome: step < replay.length });
     },
@@ -65,7 +67,7 @@ function describe(replay: Replay, seat: number, { step, input, page, troubles }:
     element("p", "when", element("b", {}, `Step ${step}`), step < now && ", its most recent turn"),
     ...problems,
     page?.fault && element("pre", "detail", page.fault.detail),
-    work.some(Boolean) && section("Work", workChart(work)),
+    work.some(Boolean) && section("Work", workUsed(work)),
     page?.trace && section("Program", ...program(page.trace)),
     input && !input.fault && section("Action", action(input)),
     page?.draw &&
@@ -76,16 +78,12 @@ function describe(replay: Replay, seat: number, { step, input, page, troubles }:
 }
 
 /** The last entry is this step's. */
-function workChart(work: number[]): HTMLElement {
-  const most = Math.max(...work);
-  const bars = work.map((amount) => {
-    const bar = element("i");
-    bar.style.height = `${(100 * amount) / most}%`;
-    return bar;
-  });
-  const label = `The last ${work.length} steps, at most ${most.toLocaleString("en")}`;
-  const chart = element("span", { class: "chart", role: "img", "aria-label": label, title: label }, ...bars);
-  return element("div", "work", chart, element("b", "amount", (work.at(-1) ?? 0).toLocaleString("en")));
+function workUsed(work: number[]): HTMLElement {
+  const [chart, most] = [workChart(), Math.max(...work)];
+  chart.show(work, most);
+  const title = `The last ${work.length} steps, at most ${most.toLocaleString("en")}`;
+  const amount = element("b", "amount", (work.at(-1) ?? 0).toLocaleString("en"));
+  return element("div", { class: "work", title }, chart.root, amount);
 }
 
 function program({ file, line, source, values }: Trace): HTMLElement[] {

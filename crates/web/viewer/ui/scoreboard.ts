@@ -1,11 +1,12 @@
 // The seats' panels, and the headline between them.
 
-import { openingTroubles } from "../replay/journal.ts";
+import { openingTroubles, recentWork } from "../replay/journal.ts";
 import { type Team, teamsOf } from "../replay/teams.ts";
 import type { Part, State } from "../state.ts";
 import type { Commands } from "./commands.ts";
 import { badge, element, nameTag, tinted } from "./dom.ts";
 import { entriesIn, isEntry } from "./entries.ts";
+import { CHARTED_STEPS, workEntry } from "./work.ts";
 
 export const MOST_FULL_PANELS = 4;
 /** The more seats there are, the less each panel shows. A seat's view has all of that seat's entries. */
@@ -18,7 +19,10 @@ const DENSITIES = [
 export function scoreboard(state: State, commands: Commands): Part {
   const { header } = state.replay;
   const density = DENSITIES.find(({ seats }) => header.seats.length <= seats) ?? DENSITIES[0];
-  const panels = header.seats.map((_, seat) => panel(state, commands, seat, density.entries));
+  const meters = density.name === "full" ? header.seats.map(workEntry) : [];
+  const panels = header.seats.map((_, seat) =>
+    panel(state, commands, seat, density.entries, meters[seat]?.root),
+  );
   const teams = teamsOf(header);
   const isGrouped = teams.length < header.seats.length && density.name !== "full";
 
@@ -47,11 +51,24 @@ export function scoreboard(state: State, commands: Commands): Part {
     update(moment) {
       showHeadline((moment.owned.get(undefined) ?? []).filter(isEntry));
       for (const each of panels) each.update(moment);
+      // One scale serves every chart, so that the bots can be compared. A seat knows only its own work.
+      const { replay, player, watcher } = state;
+      const works = meters.map((_, seat) =>
+        (watcher ?? seat) === seat ? recentWork(replay, seat, player.position.step, CHARTED_STEPS) : [],
+      );
+      const most = Math.max(...works.flat());
+      for (const [seat, work] of works.entries()) meters[seat]?.show({ work, most });
     },
   };
 }
 
-function panel({ replay, camera }: State, commands: Commands, seat: number, mostEntries: number): Part {
+function panel(
+  { replay, camera }: State,
+  commands: Commands,
+  seat: number,
+  mostEntries: number,
+  work: HTMLElement | undefined,
+): Part {
   const { header } = replay;
   const body = element("div", "entries");
   const show = entriesIn(body);
@@ -61,6 +78,7 @@ function panel({ replay, camera }: State, commands: Commands, seat: number, most
     { class: "panel", "aria-label": `Seat ${seat}`, title: "Click to follow" },
     element("h2", {}, badge(header, seat), nameTag(replay.nameOf(seat))),
     body,
+    work,
     trouble &&
       element(
         "p",

@@ -3,8 +3,15 @@ import type { Part, State } from "../state.ts";
 import { shorten } from "../text.ts";
 import { badge, element, nameTag, onChange } from "./dom.ts";
 
+interface Link {
+  label: string;
+  href: string;
+  current: boolean;
+}
+
 export interface Menu {
-  games: { label: string; href: string; current: boolean }[];
+  games: Link[];
+  line_ups: Link[];
   again: string;
 }
 
@@ -17,20 +24,28 @@ export const logo = () => element("h1", {}, "Bot", element("span", {}, "yard"));
 
 export function topbar(state: State, menu: Menu | undefined, feedStatus: HTMLElement | undefined): Part {
   const { header } = state.replay;
-  const tabs = menu?.games.map(({ label, href, current }) =>
-    element("a", current ? { href, "aria-current": "page" } : { href }, label),
-  );
   const views = header.seats.length > MOST_SEAT_BUTTONS ? viewList(state) : viewButtons(state);
   const root = element(
     "header",
     "topbar",
     logo(),
-    tabs ? element("nav", { "aria-label": "Games" }, ...tabs) : element("span", "title", header.title),
+    menu ? tabs("games", "Games", menu.games) : element("span", "title", header.title),
+    menu && menu.line_ups.length > 1 && tabs("line-ups", "Line-ups", menu.line_ups),
     menu && newMatchLink(menu),
     feedStatus,
     views.root,
   );
   return { root, update: views.update };
+}
+
+function tabs(kind: string, name: string, links: Link[]): HTMLElement {
+  const all = links.map(({ label, href, current }) =>
+    element("a", current ? { href, "aria-current": "page" } : { href }, label),
+  );
+  // On a phone the row scrolls, and the current tab may be beyond its end.
+  const current = all[links.findIndex((link) => link.current)];
+  requestAnimationFrame(() => current?.scrollIntoView({ block: "nearest", inline: "center" }));
+  return element("nav", { class: kind, "aria-label": name }, ...all);
 }
 
 function viewButtons(state: State): Part {
