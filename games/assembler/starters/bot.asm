@@ -1,0 +1,42 @@
+; A bot to build on. It drives toward the middle, sweeps the scanner round, and fires at what it finds.
+; Ideas: lead the target with std_lead, weave, tell your team-mates from enemies by radio.
+; `botyard rules assembler` has the rules and the language.
+
+include "std.asm"
+
+dd bearing, 0
+dd width, 0
+dd range, 0
+
+search:
+        mov eax, 512
+        mov ebx, 512
+        call std_heading        ; eax = the heading to the middle
+        mov ebx, 15
+        call std_steer          ; drive there at 15 m/s, around walls and holes
+
+        mov width, 20
+        scan range, bearing, width
+        cmp range, 0
+        jg narrow
+        add bearing, 20
+        jmp search
+
+; Keep the half of the sector that holds the target, until it is under a degree wide.
+narrow:
+        div width, 2
+        mov eax, width
+        div eax, 2
+        add bearing, eax
+        scan eax, bearing, width
+        cmp eax, 0
+        jg .next
+        sub bearing, width
+.next:
+        cmp width, 1
+        jg narrow
+
+        cmp range, rMissileMaxRange
+        jg search
+        fire bearing, range     ; does nothing while the gun reloads
+        jmp search
