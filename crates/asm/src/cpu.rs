@@ -39,7 +39,8 @@ pub(crate) struct Totals {
 impl Cpu {
     /// A parameter replaces the first value of the variable that has its name.
     pub fn new(executable: &Executable, start: &Start<Assembler>) -> Self {
-        let (program, mut machine) = (executable.program.clone(), Machine::new(executable, Devices::new(start)));
+        let (program, mut machine) =
+            (executable.program.clone(), Machine::new(executable, Devices::new(start)));
         let (mut bytes, _) = machine.parts();
         bytes.set_values(0, &program.data);
         for (name, &value) in &start.params {
@@ -56,7 +57,14 @@ impl Cpu {
         bytes.set_int(layout::ANSWER_AT, NO_SCAN);
         computed_targets(&program).for_each(|pc| bytes.0[layout::target_mark(pc)] = 1);
         let cycles_per_tick = start.brief.rules.cycles_per_tick();
-        Self { program, machine, totals: Totals::default(), failures: Vec::new(), cycles_per_tick, pause: Pause::Continues }
+        Self {
+            program,
+            machine,
+            totals: Totals::default(),
+            failures: Vec::new(),
+            cycles_per_tick,
+            pause: Pause::Continues,
+        }
     }
 
     /// Cycles that were slept through are gone, and those that were overdrawn are owed.
@@ -96,15 +104,21 @@ impl Cpu {
         self.totals.errors += errors as u64;
         self.failures.clear();
         if errors > 0 {
-            let marks = bytes.0[layout::error_mark(0)..].iter_mut().step_by(2).take(self.program.instructions.len());
-            let failed = marks.enumerate().filter_map(|(pc, mark)| Some((pc, Error::from_code(std::mem::take(mark))?)));
+            let marks =
+                bytes.0[layout::error_mark(0)..].iter_mut().step_by(2).take(self.program.instructions.len());
+            let failed = marks
+                .enumerate()
+                .filter_map(|(pc, mark)| Some((pc, Error::from_code(std::mem::take(mark))?)));
             self.failures.extend(failed.take(errors as usize));
         }
     }
 
     #[inline]
     pub(crate) fn report_failures(&self, notebook: &mut Notebook) {
-        self.failures.iter().take(REPORTED_PER_TICK).for_each(|&failure| notebook.slip(self.describe(failure)));
+        self.failures
+            .iter()
+            .take(REPORTED_PER_TICK)
+            .for_each(|&failure| notebook.slip(self.describe(failure)));
     }
 
     pub(crate) fn describe(&self, (pc, error): (usize, Error)) -> String {
@@ -125,7 +139,8 @@ impl Cpu {
         let printed = &self.machine.devices().printed;
         printed.iter().take(LOGGED_PER_TICK).for_each(|value| notebook.log(&value.to_string()));
         if printed.len() > LOGGED_PER_TICK {
-            notebook.log(&format!("[{} more values were printed in this step]", printed.len() - LOGGED_PER_TICK));
+            notebook
+                .log(&format!("[{} more values were printed in this step]", printed.len() - LOGGED_PER_TICK));
         }
         if !notebook.is_traced() {
             return;
@@ -135,7 +150,12 @@ impl Cpu {
         let is_past = self.pause == Pause::Sleeps || pc == self.program.instructions.len();
         if let Some(place) = self.program.place(pc.saturating_sub(is_past.into())) {
             let values = self.registers();
-            notebook.trace(Trace { file: place.file.into(), line: place.line, source: place.excerpt(), values });
+            notebook.trace(Trace {
+                file: place.file.into(),
+                line: place.line,
+                source: place.excerpt(),
+                values,
+            });
         }
     }
 
@@ -147,8 +167,13 @@ impl Cpu {
     /// Names and values, with the flags last.
     pub(crate) fn registers(&self) -> Vec<(String, String)> {
         let [left, right] = [0, 4].map(|offset| self.machine.bytes().float(layout::COMPARED + offset));
-        let flag = left.partial_cmp(&right).map_or("none", |order| ["lower", "equal", "greater"][(order as i8 + 1) as usize]);
-        let registers = REGISTERS.iter().zip(0..).map(|(&name, register)| (name.into(), self.register(register).to_string()));
+        let flag = left
+            .partial_cmp(&right)
+            .map_or("none", |order| ["lower", "equal", "greater"][(order as i8 + 1) as usize]);
+        let registers = REGISTERS
+            .iter()
+            .zip(0..)
+            .map(|(&name, register)| (name.into(), self.register(register).to_string()));
         registers.chain([("flags".into(), flag.into())]).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use botyard_assembler::{Action, Config, Fire, Ground, Inbox, Message, Obs, Scan, Assembler};
+use botyard_assembler::{Action, Assembler, Config, Fire, Ground, Inbox, Message, Obs, Scan};
 use botyard_core::math::{libm, sin_cos, wrap};
 use botyard_core::{Rng, Start};
 
@@ -96,7 +96,9 @@ impl Devices {
         let within = |value: f32, low: f64, high: f64| f64::from(value).clamp(low, high) as f32;
         match op {
             Op::Drive => (action.drive, view.wanted_direction) = (Some(a), Obs::angle(wrap(a.into()))),
-            Op::Speed => (action.speed, view.wanted_speed) = (Some(a), within(a, rules.min_speed, rules.max_speed)),
+            Op::Speed => {
+                (action.speed, view.wanted_speed) = (Some(a), within(a, rules.min_speed, rules.max_speed))
+            }
             Op::Fire if view.reload > 0 => {}
             Op::Fire => {
                 action.fire = Some(Fire { direction: a, range: b });
@@ -112,12 +114,18 @@ impl Devices {
     fn radio(&mut self, op: Op, value: f32) -> Result<(), Error> {
         match (op, &mut self.draft) {
             (Op::Listen, _) => self.listening |= 1 << self.channel(value)?,
-            (Op::Open, None) => self.draft = Some(Message { channel: self.channel(value)?, values: Vec::new() }),
+            (Op::Open, None) => {
+                self.draft = Some(Message { channel: self.channel(value)?, values: Vec::new() })
+            }
             (Op::Open, Some(_)) => return Err(Error::AlreadyOpen),
             (_, None) => return Err(Error::NotOpen),
-            (Op::Write, Some(draft)) if draft.values.len() < self.rules.radio_message_values => draft.values.push(value),
+            (Op::Write, Some(draft)) if draft.values.len() < self.rules.radio_message_values => {
+                draft.values.push(value)
+            }
             (Op::Write, _) => return Err(Error::MessageFull),
-            _ if self.action.send.len() == self.rules.radio_messages_per_tick => return Err(Error::TooManyMessages),
+            _ if self.action.send.len() == self.rules.radio_messages_per_tick => {
+                return Err(Error::TooManyMessages);
+            }
             _ => self.action.send.extend(self.draft.take()),
         }
         Ok(())

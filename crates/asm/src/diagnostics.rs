@@ -49,14 +49,19 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(severity: Severity, Problem { span, message, hint }: Problem, file: &SourceFile) -> Self {
+    pub(crate) fn new(
+        severity: Severity,
+        Problem { span, message, hint }: Problem,
+        file: &SourceFile,
+    ) -> Self {
         let (text, line) = (&*file.text, file.line_around(span));
         let start = text.floor_char_boundary(span.start.saturating_sub(EXCERPT_BYTES)).max(line.start);
         let end = text.floor_char_boundary(span.start + EXCERPT_BYTES).min(line.end);
         let mark = AnnotationKind::Primary.span(span.start - start..span.end.min(end) - start).label(&hint);
         let excerpt = Snippet::source(&text[start..end]).line_start(span.line as usize).path(&file.name);
         let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let rendered = Renderer::plain().render(&[level.primary_title(&message).element(excerpt.annotation(mark))]);
+        let rendered =
+            Renderer::plain().render(&[level.primary_title(&message).element(excerpt.annotation(mark))]);
         let column = text[line.start..span.start].chars().count() + 1;
         Self { severity, file: file.name.clone(), line: span.line, column, message, hint, rendered }
     }
@@ -80,13 +85,18 @@ impl Diagnostics {
 
     /// Why the program cannot be run.
     pub fn refusal(&self) -> String {
-        if self.is_unreadable() { self.0[0].message.clone() } else { format!("the program does not assemble\n\n{self}") }
+        if self.is_unreadable() {
+            self.0[0].message.clone()
+        } else {
+            format!("the program does not assemble\n\n{self}")
+        }
     }
 }
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&Vec::from_iter(self.0.iter().map(|diagnostic| &*diagnostic.rendered)).join("\n\n"))
+        formatter
+            .write_str(&Vec::from_iter(self.0.iter().map(|diagnostic| &*diagnostic.rendered)).join("\n\n"))
     }
 }
 

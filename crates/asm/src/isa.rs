@@ -147,7 +147,10 @@ pub enum Operand {
     Constant(f32),
     Cell(Cell),
     /// The value at the address `base + index`.
-    Indexed { base: i32, index: Cell },
+    Indexed {
+        base: i32,
+        index: Cell,
+    },
 }
 
 #[derive(Clone, Debug)]

@@ -28,6 +28,8 @@ static LINKER: LazyLock<Linker<Host>> = LazyLock::new(|| {
     config.memory_reservation(0).memory_reservation_for_growth(0).memory_guard_size(0);
     config.guard_before_linear_memory(false).memory_init_cow(false);
     config.wasm_branch_hinting(true).generate_address_map(false).native_unwind_info(false);
+    // A pool of threads would not survive a fork, and Python's trainers fork.
+    config.parallel_compilation(false);
     let mut linker = Linker::new(&Engine::new(&config).expect("the settings are valid"));
     linker.func_wrap("host", "device", device).expect("the name is free");
     linker
@@ -46,7 +48,8 @@ fn device(mut caller: Caller<Host>, op: u32, a: f32, b: f32) -> (f32, i32) {
 impl Executable {
     pub fn new(program: impl Into<Arc<Program>>, mode: Mode) -> Self {
         let program = program.into();
-        let module = Module::new(LINKER.engine(), compile(&program, mode)).expect("the compiler's wasm is valid");
+        let module =
+            Module::new(LINKER.engine(), compile(&program, mode)).expect("the compiler's wasm is valid");
         Self { program, instances: LINKER.instantiate_pre(&module).expect("its import is defined") }
     }
 }

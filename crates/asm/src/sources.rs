@@ -91,9 +91,21 @@ impl<'a> Sources<'a> {
                 _ => parts.push(part),
             }
         }
-        let name = parts.join("/");
+        let name = parts.into_iter().fold(String::new(), |folder, part| self.spelling(&folder, part));
         let (standard, _) = STANDARD_INCLUDE;
         Ok(if written.eq_ignore_ascii_case(standard) && !self.exists(&name) { standard.into() } else { name })
+    }
+
+    /// Adds `part` to a path, in the letter case that it has on disk, so that every system finds the same file.
+    fn spelling(&self, folder: &str, part: &str) -> String {
+        let join = |part: &str| if folder.is_empty() { part.into() } else { format!("{folder}/{part}") };
+        let Folder::OnDisk(root) = &self.folder else { return join(part) };
+        let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        match &Vec::from_iter(names.filter(|name| name.eq_ignore_ascii_case(part)))[..] {
+            [only] => join(only),
+            _ => join(part),
+        }
     }
 
     pub fn include(&mut self, name: String) -> Result<usize, String> {
@@ -103,7 +115,9 @@ impl<'a> Sources<'a> {
         let bytes = match &self.folder {
             _ if name == STANDARD_INCLUDE.0 && !self.exists(&name) => STANDARD_INCLUDE.1.into(),
             _ if !self.exists(&name) => return Err("the bot's folder has no such file".into()),
-            Folder::InMemory(files) => files.iter().filter(|file| file.0 == name).flat_map(|file| file.1.bytes()).collect(),
+            Folder::InMemory(files) => {
+                files.iter().filter(|file| file.0 == name).flat_map(|file| file.1.bytes()).collect()
+            }
             Folder::OnDisk(folder) => {
                 let path = fs::canonicalize(folder.join(&name)).map_err(|error| error.to_string())?;
                 if !path.starts_with(folder) {

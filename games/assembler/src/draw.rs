@@ -38,7 +38,11 @@ pub fn scene(game: &Assembler, scene: &mut Scene) {
     }
     for shell in &game.shells {
         let Vec2 { x, y } = shell.position(game.time(), config);
-        let shape = Shape::Shell { x: x.round().into(), y: y.round().into(), heading: shell.shot.direction.round().into() };
+        let shape = Shape::Shell {
+            x: x.round().into(),
+            y: y.round().into(),
+            heading: shell.shot.direction.round().into(),
+        };
         scene.add(FIRST_SHELL + shell.number, shape).of(shell.owner).seen_by(game.team_of(shell.owner));
     }
 }
@@ -70,7 +74,12 @@ fn rover(game: &Assembler, seat: Seat, scene: &mut Scene) {
         } else {
             (SectorStyle::Scan, config.scan_range)
         };
-        let sector = Shape::Sector { style, direction: tenths(scan.direction), width: tenths(scan.width), radius: radius.into() };
+        let sector = Shape::Sector {
+            style,
+            direction: tenths(scan.direction),
+            width: tenths(scan.width),
+            radius: radius.into(),
+        };
         scene.add(id + 2, sector).of(seat).seen_by(SeatSet::only(seat));
     }
 }

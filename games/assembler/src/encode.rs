@@ -62,7 +62,8 @@ impl Encode for Assembler {
             f32::from(obs.tile == Tile::Water as u8),
             f32::from(heard.is_some()),
         ];
-        let hazards = HAZARDS.iter().flat_map(|&hazard| obs.around.map(|tile| f32::from(tile == hazard as u8)));
+        let hazards =
+            HAZARDS.iter().flat_map(|&hazard| obs.around.map(|tile| f32::from(tile == hazard as u8)));
         let values = scalars.into_iter().chain(hazards).chain(heard.copied().unwrap_or_default());
         features.iter_mut().zip(values).for_each(|(feature, value)| *feature = value.clamp(-1.0, 1.0));
     }

@@ -54,6 +54,7 @@ impl Ground {
     /// The column and row of a point.
     #[inline]
     pub(crate) fn square(&self, point: Vec2) -> [i32; 2] {
-        [point.x, point.y].map(|metres| if metres < 0.0 { -1 } else { (metres * self.tiles_per_metre) as i32 })
+        [point.x, point.y]
+            .map(|metres| if metres < 0.0 { -1 } else { (metres * self.tiles_per_metre) as i32 })
     }
 }

@@ -35,6 +35,7 @@ pub fn kit() -> Kit<Assembler> {
     let starters = &[
         Starter { file_name: "bot.asm", source: include_str!("../starters/bot.asm") },
         Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") },
+        Starter { file_name: "bot.js", source: include_str!("../starters/bot.js") },
     ];
     Kit::new(include_str!("../RULES.md"), Vec::new(), starters, maps::MAPS)
 }

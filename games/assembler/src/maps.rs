@@ -53,7 +53,9 @@ fn generate(rng: &mut Rng) -> Vec<String> {
             let first = 2 + rng.below(HALF - 2 - length);
             first..first + length
         });
-        let mut near = tiles[rows.start - 2..rows.end + 2].iter().flat_map(|row| &row[columns.start - 2..columns.end + 2]);
+        let mut near = tiles[rows.start - 2..rows.end + 2]
+            .iter()
+            .flat_map(|row| &row[columns.start - 2..columns.end + 2]);
         if near.any(|&tile| tile != Tile::Ground) {
             continue;
         }
@@ -69,11 +71,13 @@ fn generate(rng: &mut Rng) -> Vec<String> {
 
 /// A team's bots take its letters in turn. A team with no letter is scattered over the ground, away from others.
 pub fn starts(rows: &[String], teams: &[Team], config: &Config, seed: Seed) -> Result<Vec<Vec2>, SetupError> {
-    const TRIES: usize = 50;
+    const TRIES: usize = 100;
     let centres = |wanted: char| {
         let row = |(row, text): (usize, &String)| {
             let columns = text.match_indices(wanted).map(|(column, _)| column as f64);
-            Vec::from_iter(columns.map(|x| Vec2::new(x + 0.5, (TILES - row) as f64 - 0.5) * config.tile_size()))
+            Vec::from_iter(
+                columns.map(|x| Vec2::new(x + 0.5, (TILES - row) as f64 - 0.5) * config.tile_size()),
+            )
         };
         Vec::from_iter(rows.iter().enumerate().flat_map(row))
     };
@@ -86,17 +90,21 @@ pub fn starts(rows: &[String], teams: &[Team], config: &Config, seed: Seed) -> R
     while let Some(seat) = starts.iter().position(Option::is_none) {
         if ground.is_empty() {
             let letter = START_LETTERS[teams[seat]];
-            return Err(SetupError(format!("the map has no `{letter}` and no ground for that team to start on")));
+            return Err(SetupError(format!(
+                "the map has no `{letter}` and no ground for that team to start on"
+            )));
         }
-        let has_room = |place: Vec2| {
+        // In a crowd, the room that it asks for shrinks to nothing.
+        let has_room = |place: Vec2, attempt: usize| {
+            let scale = config.arena_size * (2.0 - 2.0 * attempt as f64 / TRIES as f64).min(1.0);
             starts.iter().zip(teams).all(|(other, &team)| {
-                let room = config.arena_size / if team == teams[seat] { 16.0 } else { 5.0 };
+                let room = scale / if team == teams[seat] { 16.0 } else { 5.0 };
                 other.is_none_or(|other| (other - place).length() >= room)
             })
         };
-        let places = (0..=TRIES).map(|attempt| (attempt, ground[rng.below(ground.len())]));
-        let place = { places }.find(|&(attempt, place)| attempt == TRIES || has_room(place));
-        starts[seat] = place.map(|(_, place)| place);
+        starts[seat] = (0..=TRIES).find_map(|attempt| {
+            Some(ground[rng.below(ground.len())]).filter(|&place| has_room(place, attempt))
+        });
     }
     Ok(starts.into_iter().flatten().collect())
 }
@@ -104,9 +112,12 @@ pub fn starts(rows: &[String], teams: &[Team], config: &Config, seed: Seed) -> R
 fn parse(file: &str) -> Result<Vec<String>, SetupError> {
     let mut rows = Vec::new();
     let file = file.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    for (line, number) in file.split(['\n', '\r']).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
+    for (line, number) in
+        file.split(['\n', '\r']).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty())
+    {
         let row = line.to_ascii_uppercase();
-        let is_known = |symbol| START_LETTERS.contains(&symbol) || Tile::ALL.map(Tile::symbol).contains(&symbol);
+        let is_known =
+            |symbol| START_LETTERS.contains(&symbol) || Tile::ALL.map(Tile::symbol).contains(&symbol);
         if let Some((symbol, column)) = row.chars().zip(1..).find(|&(symbol, _)| !is_known(symbol)) {
             return Err(SetupError(format!(
                 "line {number}, tile {column}: `{}` is not a tile; use . # ~ O, or A to D for a start",

@@ -9,27 +9,30 @@ from typing import Any
 
 MIDDLE = 512
 GUN_RANGE = 700
-TICK_MS = 20
-last_range = 0.0
+WIDEST = 20
+REST = 44  # ticks, which is most of a reload
+
+last_range = 0.0  # of the last thing seen
 
 
 def act(obs: dict[str, Any]) -> dict[str, Any]:
     global last_range
-    bearing, width = obs["scan_direction"], obs["scan_width"]
     to_middle = math.degrees(math.atan2(MIDDLE - obs["y"], MIDDLE - obs["x"]))
     action: dict[str, Any] = {"drive": round(to_middle), "speed": 15}
+    bearing, width = obs["scan_direction"], obs["scan_width"]
 
+    if width == 0 or (width == WIDEST and not obs["scan_distance"]):
+        return action | {"scan": {"direction": bearing + width, "width": WIDEST}}
+
+    # Keep the half of the sector that holds the target, until it is under a degree wide.
     if obs["scan_distance"]:
         last_range = obs["scan_distance"]
-    elif 0 < width < 20:
-        bearing -= width  # it is in the other half of the sector
     else:
-        return action | {"scan": {"direction": bearing + 20, "width": 20}}
-
+        bearing -= width
     if width > 1:
         return action | {"scan": {"direction": bearing + width / 4, "width": width / 2}}
 
     if last_range <= GUN_RANGE:
         action["fire"] = {"direction": bearing, "range": last_range}
-    # Sleep through most of the reload, and then look again in the same place.
-    return action | {"scan": {"direction": bearing - 20, "width": 0}, "sleep": 880 // TICK_MS}
+    # A scan of width 0 notes where the next sweep starts.
+    return action | {"scan": {"direction": bearing, "width": 0}, "sleep": REST}

@@ -85,7 +85,11 @@ impl Assembly<'_> {
     }
 
     fn resolver(&mut self) -> Resolver<'_> {
-        Resolver { symbols: &self.symbols, taken_labels: &mut self.taken_labels, is_complete: self.open.is_empty() }
+        Resolver {
+            symbols: &self.symbols,
+            taken_labels: &mut self.taken_labels,
+            is_complete: self.open.is_empty(),
+        }
     }
 
     fn read_file(&mut self, file: usize) {
@@ -159,7 +163,11 @@ impl Assembly<'_> {
         let span = cursor.since(mnemonic);
         if arguments.len() != spec.operands.len() {
             let wanted = ["no operand", "one operand", "two operands", "three operands"][spec.operands.len()];
-            return Err(Problem::new(span, format!("`{}` takes {wanted}", spec.mnemonic), format!("write `{}`", spec.usage())));
+            return Err(Problem::new(
+                span,
+                format!("`{}` takes {wanted}", spec.mnemonic),
+                format!("write `{}`", spec.usage()),
+            ));
         }
         if self.statements.len() == MAX_INSTRUCTIONS {
             return Err(self.abandon(span, "instructions", MAX_INSTRUCTIONS));
@@ -192,7 +200,11 @@ impl Assembly<'_> {
                 let written = cursor.sum()?;
                 count = self.resolver().constant(&written)?;
                 if count < 1.0 || count.fract() != 0.0 {
-                    return Err(Problem::new(written.span, "this is not a count", "write a whole number from 1"));
+                    return Err(Problem::new(
+                        written.span,
+                        "this is not a count",
+                        "write a whole number from 1",
+                    ));
                 }
                 cursor.expect(')')?;
             }
@@ -217,9 +229,13 @@ impl Assembly<'_> {
         let refuse = |cause: String| Problem::new(span, format!("cannot include `{written}`"), cause);
         let name = self.sources.resolve(span.file, written).map_err(refuse)?;
         match self.sources.files.iter().position(|file| file.name == name) {
-            Some(file) if self.open.contains(&file) => Err(refuse("that file would include itself, in a loop".into())),
+            Some(file) if self.open.contains(&file) => {
+                Err(refuse("that file would include itself, in a loop".into()))
+            }
             Some(_) => Ok(()),
-            None if self.open.len() > MAX_INCLUDE_DEPTH => Err(refuse(format!("includes may be {MAX_INCLUDE_DEPTH} deep"))),
+            None if self.open.len() > MAX_INCLUDE_DEPTH => {
+                Err(refuse(format!("includes may be {MAX_INCLUDE_DEPTH} deep")))
+            }
             None => {
                 let file = self.sources.include(name).map_err(refuse)?;
                 self.read_file(file);
@@ -261,8 +277,11 @@ impl Assembly<'_> {
     }
 
     fn inspect(&mut self, instruction: &Instruction, arguments: &[Argument]) {
-        if instruction.op == Op::Scan && instruction.operands[0] == Operand::Cell(Cell::Register(ESP)) {
-            self.errors.push(Problem::new(arguments[0].span, "a distance cannot go in `esp`", "use another register"));
+        // By the time that `esp` could refuse their answers, these have had their effect.
+        let is_irreversible = matches!(instruction.op, Op::Scan | Op::Read | Op::Rand);
+        if is_irreversible && instruction.operands[0] == Operand::Cell(Cell::Register(ESP)) {
+            let message = format!("`{}` cannot write to `esp`", instruction.op.spec().mnemonic);
+            self.errors.push(Problem::new(arguments[0].span, message, "use another register"));
         }
         if let Some((error, operand)) = instruction.certain_error() {
             let hint = "this is a run-time error whenever it runs";

@@ -34,9 +34,13 @@ pub struct Symbols(BTreeMap<String, Symbol>);
 impl Symbols {
     pub fn built_in() -> Self {
         let registers = REGISTERS.into_iter().zip((0..).map(Meaning::Register));
-        let variables = builtins::variables().map(|(name, address)| (name, Meaning::Variable { address, length: 1 }));
-        let tiles = builtins::TILE_CONSTANTS.map(|(name, tile)| (name, Meaning::Constant((tile as u8).into())));
-        let entry = |(name, meaning): (&str, _)| (name.to_lowercase(), Symbol { name: name.into(), meaning, span: None });
+        let variables =
+            builtins::variables().map(|(name, address)| (name, Meaning::Variable { address, length: 1 }));
+        let tiles =
+            builtins::TILE_CONSTANTS.map(|(name, tile)| (name, Meaning::Constant((tile as u8).into())));
+        let entry = |(name, meaning): (&str, _)| {
+            (name.to_lowercase(), Symbol { name: name.into(), meaning, span: None })
+        };
         Self(registers.chain(variables).chain(tiles).map(entry).collect())
     }
 
@@ -68,7 +72,9 @@ impl Resolver<'_> {
             let fits = |symbol: &&Symbol| what != "label" || matches!(symbol.meaning, Meaning::Label(_));
             let hint = match nearest(text, self.symbols.iter().filter(fits).map(|symbol| &*symbol.name)) {
                 Some(name) => format!("did you mean `{name}`?"),
-                None if text.to_lowercase().starts_with("std_") => "add the line `include \"std.asm\"`".into(),
+                None if text.to_lowercase().starts_with("std_") => {
+                    "add the line `include \"std.asm\"`".into()
+                }
                 None if !self.is_complete => "here a name must have been defined on an earlier line".into(),
                 None if what == "label" => format!("mark a line with `{text}:`"),
                 None => format!("declare it with `dd {text}, 0`"),
@@ -116,7 +122,11 @@ impl Resolver<'_> {
             }
             let mut product = term.sign * self.number(&term.first)?;
             for (operator, atom) in &term.rest {
-                product = if *operator == '*' { product * self.number(atom)? } else { product / self.number(atom)? };
+                product = if *operator == '*' {
+                    product * self.number(atom)?
+                } else {
+                    product / self.number(atom)?
+                };
             }
             total += product;
         }
@@ -133,7 +143,8 @@ impl Resolver<'_> {
     pub fn operand(&mut self, argument: &Argument, role: Role) -> Parsed<Operand> {
         if let (Form::Plain(sum), Role::Target | Role::Address) = (&argument.form, role)
             && let Some(name) = sum.lone_name()
-            && let Meaning::Label(pc) = self.meaning(name, if role == Role::Target { "label" } else { "variable" })?
+            && let Meaning::Label(pc) =
+                self.meaning(name, if role == Role::Target { "label" } else { "variable" })?
         {
             self.taken_labels.extend((role == Role::Address).then_some(pc));
             return Ok(Operand::Constant(pc as f32));
@@ -150,9 +161,10 @@ impl Resolver<'_> {
             (Operand::Constant(_) | Operand::Cell(Cell::Register(_)), Role::Address) => {
                 ("this has no address", "name a variable, an element or a label")
             }
-            (Operand::Constant(_), Role::Write | Role::Modify) => {
-                ("a constant cannot be changed", "the destination comes first, and is a register or a variable")
-            }
+            (Operand::Constant(_), Role::Write | Role::Modify) => (
+                "a constant cannot be changed",
+                "the destination comes first, and is a register or a variable",
+            ),
             _ => return Ok(operand),
         };
         Err(Problem::new(argument.span, message, hint))
@@ -175,7 +187,11 @@ impl Resolver<'_> {
         match cell {
             None => Ok(Operand::Cell(Cell::Memory(base))),
             Some(index) if offset.abs() <= MAX_OFFSET => Ok(Operand::Indexed { base, index }),
-            Some(_) => Err(Problem::new(index.span, "the offset is too large", format!("keep it within ±{MAX_OFFSET}"))),
+            Some(_) => Err(Problem::new(
+                index.span,
+                "the offset is too large",
+                format!("keep it within ±{MAX_OFFSET}"),
+            )),
         }
     }
 }

@@ -39,7 +39,10 @@ pub struct Sum {
 pub enum Form {
     Plain(Sum),
     /// `array[index]`, or `[index]`.
-    Element { array: Option<Name>, index: Sum },
+    Element {
+        array: Option<Name>,
+        index: Sum,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -130,8 +133,16 @@ impl<'a> Cursor<'a> {
             "\u{fffd}" => "save the file as UTF-8".into(),
             _ => format!("expected {what}"),
         };
-        let shown = if found.starts_with(['\'', '"', '\\']) { found.into() } else { found.escape_debug().to_string() };
-        Problem::new(Span { end: self.at.start + found.len(), ..self.at }, format!("unexpected `{shown}`"), hint)
+        let shown = if found.starts_with(['\'', '"', '\\']) {
+            found.into()
+        } else {
+            found.escape_debug().to_string()
+        };
+        Problem::new(
+            Span { end: self.at.start + found.len(), ..self.at },
+            format!("unexpected `{shown}`"),
+            hint,
+        )
     }
 
     pub fn expect(&mut self, symbol: char) -> Parsed<()> {
@@ -149,7 +160,11 @@ impl<'a> Cursor<'a> {
         }
         let span = self.take(word.len());
         if word.len() > MAX_NAME_BYTES {
-            return Err(Problem::new(span, "the name is too long", format!("use at most {MAX_NAME_BYTES} letters")));
+            return Err(Problem::new(
+                span,
+                "the name is too long",
+                format!("use at most {MAX_NAME_BYTES} letters"),
+            ));
         }
         Ok(Name { text: if word.starts_with('.') { self.scope.clone() + word } else { word.into() }, span })
     }
@@ -170,7 +185,8 @@ impl<'a> Cursor<'a> {
 
     pub fn quoted(&mut self) -> Parsed<(&'a str, Span)> {
         let inside = self.rest.strip_prefix('"').and_then(|rest| rest.split_once('"'));
-        let (inside, _) = inside.ok_or_else(|| self.expected("a file's name, as in `include \"std.asm\"`"))?;
+        let (inside, _) =
+            inside.ok_or_else(|| self.expected("a file's name, as in `include \"std.asm\"`"))?;
         Ok((inside, self.take(inside.len() + 2)))
     }
 
@@ -232,7 +248,13 @@ impl<'a> Cursor<'a> {
             Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
             None => word.parse().ok(),
         };
-        let problem = || Problem::new(span, format!("`{word}` is not a number"), "write numbers like 12, 0.5, 1e-3 or 0x1f");
+        let problem = || {
+            Problem::new(
+                span,
+                format!("`{word}` is not a number"),
+                "write numbers like 12, 0.5, 1e-3 or 0x1f",
+            )
+        };
         number.map(Atom::Number).ok_or_else(problem)
     }
 }

@@ -51,7 +51,8 @@ impl Flow {
 
     /// The end of the longest loop that starts at `head` and is entered nowhere else.
     fn loop_end(&self, program: &Program, head: usize) -> Option<usize> {
-        let is_inside = |pc: usize| !self.is_entry[pc] && self.first_source[pc].is_none_or(|source| source >= head);
+        let is_inside =
+            |pc: usize| !self.is_entry[pc] && self.first_source[pc].is_none_or(|source| source >= head);
         let body = (head..program.instructions.len()).take_while(|&pc| pc == head || is_inside(pc));
         body.filter(|&pc| program.instructions[pc].target() == Some(head)).last().map(|last| last + 1)
     }
@@ -92,13 +93,17 @@ impl<'a> Chunk<'a> {
         let mut locals = BTreeSet::from([PC, BUDGET, RETIRED]);
         for instruction in places.filter_map(|pc| self.program.instructions.get(pc)) {
             for operand in &instruction.operands {
-                if let Operand::Cell(Cell::Register(register)) | Operand::Indexed { index: Cell::Register(register), .. } = *operand {
+                if let Operand::Cell(Cell::Register(register))
+                | Operand::Indexed { index: Cell::Register(register), .. } = *operand
+                {
                     locals.insert(register);
                 }
             }
             match instruction.op {
                 Op::Push | Op::Pop | Op::Call | Op::Ret => locals.extend([ESP]),
-                Op::Cmp | Op::Je | Op::Jne | Op::Jl | Op::Jle | Op::Jg | Op::Jge => locals.extend([LEFT, RIGHT]),
+                Op::Cmp | Op::Je | Op::Jne | Op::Jl | Op::Jle | Op::Jg | Op::Jge => {
+                    locals.extend([LEFT, RIGHT])
+                }
                 _ => {}
             }
         }

@@ -100,7 +100,13 @@ impl Chunk<'_> {
             Op::Sqr => code.local_tee(a).local_get(a).f32_mul(),
             Op::Sqrt => code.f32_sqrt(),
             // Halves go away from zero. Adding a whole 0.5 would carry the float just below it up to 1.
-            Op::Round => code.local_tee(a).f32_const(0.5f32.next_down().into()).local_get(a).f32_copysign().f32_add().f32_trunc(),
+            Op::Round => code
+                .local_tee(a)
+                .f32_const(0.5f32.next_down().into())
+                .local_get(a)
+                .f32_copysign()
+                .f32_add()
+                .f32_trunc(),
             Op::Mod => {
                 // a - floor(a / b) * b, in doubles. Narrowing may round it up to b, which stands for 0.
                 code.local_set(b).local_tee(a).f64_promote_f32();
@@ -140,7 +146,9 @@ impl Chunk<'_> {
         self.device(instruction);
         self.constant(0);
         match instruction.operands[0] {
-            Operand::Cell(Cell::Register(register)) => self.constant(layout::REGISTERS as i32 + 4 * register as i32),
+            Operand::Cell(Cell::Register(register)) => {
+                self.constant(layout::REGISTERS as i32 + 4 * register as i32)
+            }
             Operand::Cell(Cell::Memory(address)) => self.constant(4 * address),
             _ => self.bytes_to(ADDRESS),
         }
@@ -219,7 +227,8 @@ impl Chunk<'_> {
 
 fn is_device(op: Op) -> bool {
     use Op::*;
-    device_may_fail(op) || matches!(op, Exp | Log | Pow | Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Rand | Tile | Print)
+    device_may_fail(op)
+        || matches!(op, Exp | Log | Pow | Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Rand | Tile | Print)
 }
 
 fn device_may_fail(op: Op) -> bool {

@@ -54,7 +54,8 @@ pub fn compile(program: &Program, mode: Mode) -> Vec<u8> {
     let chunk_length = if mode == Mode::Step { 16 } else { 512 };
     let flow = Flow::of(program, mode, chunk_length);
 
-    let (mut functions, mut code, mut hints) = (FunctionSection::new(), CodeSection::new(), BranchHints::new());
+    let (mut functions, mut code, mut hints) =
+        (FunctionSection::new(), CodeSection::new(), BranchHints::new());
     // The end of the program is a place too.
     let places = program.instructions.len() + 1;
     for start in (0..places).step_by(chunk_length) {
@@ -73,7 +74,13 @@ pub fn compile(program: &Program, mode: Mode) -> Vec<u8> {
     imports.import("host", "device", EntityType::Function(DEVICE_TYPE));
     let (mut memories, mut exports) = (MemorySection::new(), ExportSection::new());
     let pages = layout::pages(if mode == Mode::Profile { places } else { 0 });
-    memories.memory(MemoryType { minimum: pages, maximum: Some(pages), memory64: false, shared: false, page_size_log2: None });
+    memories.memory(MemoryType {
+        minimum: pages,
+        maximum: Some(pages),
+        memory64: false,
+        shared: false,
+        page_size_log2: None,
+    });
     exports.export("memory", ExportKind::Memory, 0).export("run", ExportKind::Func, FIRST_CHUNK + chunks);
 
     let mut module = Module::new();
@@ -90,7 +97,11 @@ fn run(chunks: u32, chunk_length: usize, mode: Mode) -> Function {
     for _ in 0..=chunks {
         code.block(BlockType::Empty);
     }
-    code.i32_const(0).i32_load(at(layout::PC)).i32_const(chunk_length as i32).i32_div_u().br_table(0..chunks, 0);
+    code.i32_const(0)
+        .i32_load(at(layout::PC))
+        .i32_const(chunk_length as i32)
+        .i32_div_u()
+        .br_table(0..chunks, 0);
     for chunk in 0..chunks {
         code.end().call(FIRST_CHUNK + chunk).local_set(PAUSE).br(chunks - 1 - chunk);
     }

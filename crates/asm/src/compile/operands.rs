@@ -4,7 +4,8 @@ use super::code::{ADDRESS, BUDGET, CHECKED, Label, at};
 use super::flow::Chunk;
 use super::{Mode, layout};
 use crate::isa::{
-    ADDRESSES, Cell, DATA_VALUES, ERROR_PENALTY, ESP, Error, Instruction, Operand, READ_ONLY, Role, STACK_VALUES,
+    ADDRESSES, Cell, DATA_VALUES, ERROR_PENALTY, ESP, Error, Instruction, Operand, READ_ONLY, Role,
+    STACK_VALUES,
 };
 
 /// Adding this leaves no room for a fraction, so the sum's low bits are the whole number. A NaN, an infinity or
@@ -31,8 +32,9 @@ impl Chunk<'_> {
         code.i32_const(offset - ROUNDER.to_bits() as i32).i32_add();
     }
 
-    /// Works out and checks the address of each indexed operand.
+    /// Works out and checks the address of each indexed operand. They share one branch, which is quicker to compile.
     pub fn locate_operands(&mut self, instruction: &Instruction) {
+        let mut located = Vec::new();
         for ((operand, role), address) in instruction.roles().zip(ADDRESS..) {
             let Operand::Indexed { base, index } = operand else { continue };
             if role == Role::Address {
@@ -44,17 +46,26 @@ impl Chunk<'_> {
                 self.read_cell(index);
                 self.whole(base);
             }
-            self.code.op().local_tee(address).i32_const(if role.writes() { READ_ONLY } else { ADDRESSES }).i32_ge_u();
-            if role.writes() {
-                self.fail_if_with(|chunk| {
-                    let mut code = chunk.code.op();
-                    code.i32_const(Error::ReadOnly.code()).i32_const(Error::BadAddress.code());
-                    code.local_get(address).i32_const(ADDRESSES).i32_lt_u().select();
-                });
-            } else {
-                self.fail_if(Error::BadAddress);
+            self.code
+                .op()
+                .local_tee(address)
+                .i32_const(if role.writes() { READ_ONLY } else { ADDRESSES })
+                .i32_ge_u();
+            if !located.is_empty() {
+                self.code.op().i32_or();
             }
+            located.push(address);
         }
+        let Some((&first, rest)) = located.split_first() else { return };
+        self.fail_if_with(|chunk| {
+            // The number of addresses is a power of two, so this is below it only if each of them is.
+            let mut code = chunk.code.op();
+            code.i32_const(Error::ReadOnly.code()).i32_const(Error::BadAddress.code()).local_get(first);
+            for &address in rest {
+                code.local_get(address).i32_or();
+            }
+            code.i32_const(ADDRESSES).i32_lt_u().select();
+        });
     }
 
     /// Leaves the value of each operand that is read, in order.
@@ -98,7 +109,13 @@ impl Chunk<'_> {
         if destination == STACK_POINTER {
             self.code.op().local_get(value);
             self.whole(0);
-            self.code.op().local_tee(CHECKED).i32_const(DATA_VALUES).i32_sub().i32_const(STACK_VALUES).i32_gt_u();
+            self.code
+                .op()
+                .local_tee(CHECKED)
+                .i32_const(DATA_VALUES)
+                .i32_sub()
+                .i32_const(STACK_VALUES)
+                .i32_gt_u();
             self.fail_if(Error::BadStackPointer);
         }
     }
@@ -113,7 +130,9 @@ impl Chunk<'_> {
         match destination {
             Operand::Cell(Cell::Register(ESP)) => code.local_get(CHECKED).local_set(ESP),
             Operand::Cell(Cell::Register(register)) => code.local_get(value).local_set(register),
-            Operand::Cell(Cell::Memory(address)) => code.i32_const(0).local_get(value).f32_store(at(4 * address as usize)),
+            Operand::Cell(Cell::Memory(address)) => {
+                code.i32_const(0).local_get(value).f32_store(at(4 * address as usize))
+            }
             Operand::Indexed { .. } => code.local_get(value).f32_store(at(0)),
             Operand::Constant(_) => unreachable!("a constant is never a destination"),
         };
@@ -145,7 +164,14 @@ impl Chunk<'_> {
     pub fn count(&mut self, counter: usize) {
         if self.mode == Mode::Profile {
             let counter = at(counter);
-            self.code.op().i32_const(0).i32_const(0).i64_load(counter).i64_const(1).i64_add().i64_store(counter);
+            self.code
+                .op()
+                .i32_const(0)
+                .i32_const(0)
+                .i64_load(counter)
+                .i64_const(1)
+                .i64_add()
+                .i64_store(counter);
         }
     }
 }

@@ -51,7 +51,9 @@ fn numbers_or_names<S: Serializer>(values: &[f32], serializer: S) -> Result<S::O
         Number(f32),
         Name(String),
     }
-    let printed = |&value: &f32| if value.is_finite() { Printed::Number(value) } else { Printed::Name(value.to_string()) };
+    let printed = |&value: &f32| {
+        if value.is_finite() { Printed::Number(value) } else { Printed::Name(value.to_string()) }
+    };
     serializer.collect_seq(values.iter().map(printed))
 }
 
@@ -63,7 +65,8 @@ pub fn run_alone(executable: &Executable, cycles: u64, seed: Seed) -> Run {
     let mut game = Assembler::new(&config, &[0], seed).expect("the settings are valid");
     let start = Start { seat: 0, seed: seed.for_seat(0), brief: game.brief(0), params: [].into() };
     let (mut cpu, mut obs, mut report) = (Cpu::new(executable, &start), Obs::default(), Report::default());
-    let (mut printed, mut printed_count, mut first_errors, mut corrections) = (Vec::new(), 0, Vec::new(), Vec::new());
+    let (mut printed, mut printed_count, mut first_errors, mut corrections) =
+        (Vec::new(), 0, Vec::new(), Vec::new());
     let (mut left, mut step) = (cycles, 0);
     while left > 0 && !cpu.has_halted() && !game.is_out(0) {
         let granted = left.min(cpu.cycles_per_tick.into());
@@ -77,7 +80,8 @@ pub fn run_alone(executable: &Executable, cycles: u64, seed: Seed) -> Run {
         printed.extend(values.iter().take(MAX_PRINTED - printed.len()));
         printed_count += values.len() as u64;
         game.step(&[Input::Act { action: cpu.end_tick(&mut Notebook::default()), work: 0 }], &mut report);
-        let causes = report.corrections.drain(..).map(|correction| format!("step {step}: {}", correction.cause));
+        let causes =
+            report.corrections.drain(..).map(|correction| format!("step {step}: {}", correction.cause));
         corrections.extend(causes.take(MAX_LISTED - corrections.len()));
         (left, step) = (left - granted, step + 1);
     }
@@ -101,8 +105,15 @@ pub fn run_alone(executable: &Executable, cycles: u64, seed: Seed) -> Run {
 fn list_failures(cpu: &Cpu, step: u64, listed: &mut Vec<RunError>) {
     for &(pc, error) in &cpu.failures {
         let place = cpu.program.place(pc).expect("only an instruction can fail");
-        if listed.len() < MAX_LISTED && !listed.iter().any(|known| (known.line, &*known.file) == (place.line, place.file)) {
-            listed.push(RunError { file: place.file.into(), line: place.line, step, message: error.to_string() });
+        if listed.len() < MAX_LISTED
+            && !listed.iter().any(|known| (known.line, &*known.file) == (place.line, place.file))
+        {
+            listed.push(RunError {
+                file: place.file.into(),
+                line: place.line,
+                step,
+                message: error.to_string(),
+            });
         }
     }
 }

@@ -112,8 +112,10 @@ impl Debugger {
         let mut changed = None;
         for watch in &mut self.watches {
             let now = watch.value.read(&self.cpu);
-            if !now.clone().zip(&watch.last).all(|(now, &last)| now == last || now.is_nan() && last.is_nan()) {
-                changed = Some(format!("{} changed from {}", watch.written, show(watch.last.iter().copied())));
+            if !now.clone().zip(&watch.last).all(|(now, &last)| now == last || now.is_nan() && last.is_nan())
+            {
+                changed =
+                    Some(format!("{} changed from {}", watch.written, show(watch.last.iter().copied())));
                 watch.last = now.collect();
             }
         }
@@ -138,7 +140,11 @@ impl Debugger {
             line: place.line,
             source: place.excerpt(),
             registers: self.cpu.registers(),
-            watched: self.watches.iter().map(|watch| (watch.written.clone(), show(watch.value.read(&self.cpu)))).collect(),
+            watched: self
+                .watches
+                .iter()
+                .map(|watch| (watch.written.clone(), show(watch.value.read(&self.cpu))))
+                .collect(),
         });
         loop {
             let typed = self.console.command()?;
@@ -164,13 +170,16 @@ impl Debugger {
 
     /// `None` for a command that does not run the program.
     fn resumption(&self, verb: &str, argument: &str) -> Option<Result<Until, String>> {
-        let count = if argument.is_empty() { Ok(1) } else { argument.parse::<std::num::NonZeroU32>().map(u32::from) };
+        let count =
+            if argument.is_empty() { Ok(1) } else { argument.parse::<std::num::NonZeroU32>().map(u32::from) };
         let count = count.map_err(|_| format!("`{argument}` is not a count"));
         let is_call = self.cpu.program.instructions[self.pc()].op == Op::Call;
         Some(match verb {
             "c" | "continue" => Ok(Until::Stopped),
             "n" | "next" if is_call => Ok(Until::Return { pc: self.pc() + 1, esp: self.cpu.register(ESP) }),
-            "s" | "step" | "n" | "next" => count.map(|count| Until::Instructions(self.cpu.totals.instructions + u64::from(count))),
+            "s" | "step" | "n" | "next" => {
+                count.map(|count| Until::Instructions(self.cpu.totals.instructions + u64::from(count)))
+            }
             "t" | "tick" => count.map(|count| Until::Tick(self.step.saturating_add(count))),
             _ => return None,
         })
@@ -184,16 +193,26 @@ impl Debugger {
             ("d" | "delete", _) => drop(self.breakpoints.remove(&self.locate(argument)?)),
             ("w" | "watch", _) => {
                 let value = self.value(argument)?;
-                self.watches.push(Watch { written: argument.into(), value, last: value.read(&self.cpu).collect() });
+                self.watches.push(Watch {
+                    written: argument.into(),
+                    value,
+                    last: value.read(&self.cpu).collect(),
+                });
                 return self.answer("print", argument);
             }
             ("unwatch", _) => {
-                self.watches.retain(|watch| !argument.is_empty() && !watch.written.eq_ignore_ascii_case(argument));
+                self.watches
+                    .retain(|watch| !argument.is_empty() && !watch.written.eq_ignore_ascii_case(argument));
                 return Ok(format!("values watched: {}", self.watches.len()));
             }
-            ("p" | "print", _) => return Ok(format!("{argument} = {}", show(self.value(argument)?.read(&self.cpu)))),
+            ("p" | "print", _) => {
+                return Ok(format!("{argument} = {}", show(self.value(argument)?.read(&self.cpu))));
+            }
             ("r" | "registers", _) => {
-                return Ok(Vec::from_iter(self.cpu.registers().iter().map(|(name, value)| format!("{name} = {value}"))).join("\n"));
+                return Ok(Vec::from_iter(
+                    self.cpu.registers().iter().map(|(name, value)| format!("{name} = {value}")),
+                )
+                .join("\n"));
             }
             ("stack", _) => {
                 let address = self.cpu.register(ESP) as i32;
@@ -206,7 +225,11 @@ impl Debugger {
         }
         let places = self.breakpoints.iter().filter_map(|&pc| self.cpu.program.place(pc));
         let places = Vec::from_iter(places.map(|place| format!("{}:{}", place.file, place.line)));
-        Ok(if places.is_empty() { "no breakpoints".into() } else { format!("breakpoints: {}", places.join(", ")) })
+        Ok(if places.is_empty() {
+            "no breakpoints".into()
+        } else {
+            format!("breakpoints: {}", places.join(", "))
+        })
     }
 
     /// A line with no instruction stands for the next one that has.
@@ -231,7 +254,10 @@ impl Debugger {
         let symbols = &self.cpu.program.symbols;
         symbols.get(name).map(|symbol| symbol.meaning).ok_or_else(|| {
             let hint = nearest(name, symbols.iter().map(|symbol| &*symbol.name));
-            format!("unknown name `{name}`{}", hint.map_or(String::new(), |hint| format!("; did you mean `{hint}`?")))
+            format!(
+                "unknown name `{name}`{}",
+                hint.map_or(String::new(), |hint| format!("; did you mean `{hint}`?"))
+            )
         })
     }
 
@@ -264,7 +290,8 @@ impl Debugger {
         let span = self.cpu.program.spans[self.pc()];
         let lines = self.cpu.program.files[span.file].text.lines().zip(1u32..);
         let near = lines.filter(|&(_, number)| number.abs_diff(span.line) <= 5);
-        let row = |(text, number)| format!("{} {number:>4} | {text}", if number == span.line { '>' } else { ' ' });
+        let row =
+            |(text, number)| format!("{} {number:>4} | {text}", if number == span.line { '>' } else { ' ' });
         Vec::from_iter(near.map(row)).join("\n")
     }
 }

@@ -77,21 +77,34 @@ impl Profiler {
             }
         }
         let (mut lines, mut labels) = (Vec::new(), BTreeMap::<_, Cost>::new());
-        for (pc, &[instructions, errors]) in tally.counts.iter().enumerate().filter(|(_, counts)| counts[0] > 0) {
-            let cycles = instructions * u64::from(program.instructions[pc].op.spec().cycles) + errors * u64::from(ERROR_PENALTY);
+        for (pc, &[instructions, errors]) in
+            tally.counts.iter().enumerate().filter(|(_, counts)| counts[0] > 0)
+        {
+            let cycles = instructions * u64::from(program.instructions[pc].op.spec().cycles)
+                + errors * u64::from(ERROR_PENALTY);
             let place = program.place(pc).expect("it is an instruction");
-            lines.push(Cost { file: place.file.into(), line: place.line, source: place.excerpt(), instructions, cycles, errors });
+            lines.push(Cost {
+                file: place.file.into(),
+                line: place.line,
+                source: place.excerpt(),
+                instructions,
+                cycles,
+                errors,
+            });
             let head = heads.range(..(pc + 1, false, 0)).next_back();
             let (name, span) = head.map_or(("(start)", program.spans[0]), |(_, &head)| head);
             let file = program.files[span.file].name.clone();
-            let empty = Cost { file, line: span.line, source: name.into(), instructions: 0, cycles: 0, errors: 0 };
+            let empty =
+                Cost { file, line: span.line, source: name.into(), instructions: 0, cycles: 0, errors: 0 };
             let label = labels.entry(span).or_insert(empty);
             label.instructions += instructions;
             label.cycles += cycles;
             label.errors += errors;
         }
         let mut labels = Vec::from_iter(labels.into_values());
-        [&mut lines, &mut labels].into_iter().for_each(|costs| costs.sort_by_key(|cost| std::cmp::Reverse(cost.cycles)));
+        [&mut lines, &mut labels]
+            .into_iter()
+            .for_each(|costs| costs.sort_by_key(|cost| std::cmp::Reverse(cost.cycles)));
         let total = |part: fn(&Cost) -> u64| lines.iter().map(part).sum();
         Profile {
             instructions: total(|cost| cost.instructions),

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow, ensure};
 use botyard_asm::{
-    Console, Cost, Cpu, Debugger, Ending, Executable, Maker, Mode, Profile, Profiler, Program, Run, Severity, Stop,
-    run_alone,
+    Console, Cost, Cpu, Debugger, Ending, Executable, Maker, Mode, Profile, Profiler, Program, Run, Severity,
+    Stop, run_alone,
 };
 use botyard_core::Seed;
 use botyard_runner::{Entrant, MatchResult, Options, Source, Timeout, random_bits};
@@ -110,7 +110,8 @@ fn check(file: &Path, output: Output) -> Result<Verdict> {
     let diagnostics = assembled.as_ref().map_or_else(|errors| errors, |program| &program.warnings);
     ensure!(!diagnostics.is_unreadable(), diagnostics.refusal());
     let of = |severity| Vec::from_iter(diagnostics.0.iter().filter(|found| found.severity == severity));
-    let mut value = json!({ "ok": assembled.is_ok(), "errors": of(Severity::Error), "warnings": of(Severity::Warning) });
+    let mut value =
+        json!({ "ok": assembled.is_ok(), "errors": of(Severity::Error), "warnings": of(Severity::Warning) });
     let mut summary = format!("{} does not assemble\n", file.display());
     if let Ok(program) = &assembled {
         let (instructions, data) = (program.instruction_count(), program.data_count());
@@ -139,14 +140,17 @@ fn describe_run(run: &Run) -> String {
         Ending::OutOfCycles => "still running when --cycles ran out",
     };
     let Run { instructions, cycles, ticks, errors, .. } = run;
-    text + &format!("{ending}; instructions {instructions}, cycles {cycles}, ticks {ticks}, errors {errors}\n")
+    text + &format!(
+        "{ending}; instructions {instructions}, cycles {cycles}, ticks {ticks}, errors {errors}\n"
+    )
 }
 
 fn describe_profile(profile: &Profile, top: usize) -> String {
     let percent = |part: u64, whole: u64| format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64);
     let costs = |what, costs: &[Cost]| {
         let row = |cost: &Cost| {
-            let [cycles, instructions, errors] = [cost.cycles, cost.instructions, cost.errors].map(|count| count.to_string());
+            let [cycles, instructions, errors] =
+                [cost.cycles, cost.instructions, cost.errors].map(|count| count.to_string());
             let place = format!("{}:{}", cost.file, cost.line);
             [percent(cost.cycles, profile.cycles), cycles, instructions, errors, place, cost.source.clone()]
         };
@@ -222,7 +226,9 @@ impl Console for Terminal {
     }
 
     fn stopped(&mut self, stop: &Stop) {
-        let values = |values: &[(String, String)]| String::from_iter(values.iter().map(|(name, value)| format!("  {name} = {value}")));
+        let values = |values: &[(String, String)]| {
+            String::from_iter(values.iter().map(|(name, value)| format!("  {name} = {value}")))
+        };
         let Stop { reason, step, cycles_left, file, line, source, .. } = stop;
         let text = format!(
             "{reason} (step {step}, {cycles_left} cycles left)\n{file}:{line}  {source}\n{}\n{}",
