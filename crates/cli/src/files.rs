@@ -11,10 +11,14 @@ use tempfile::NamedTempFile;
 const MAX_TEXT_BYTES: u64 = 4 << 20;
 
 pub fn read_text(path: &Path) -> Result<TextFile> {
+    read_text_up_to(path, MAX_TEXT_BYTES)
+}
+
+pub fn read_text_up_to(path: &Path, max_bytes: u64) -> Result<TextFile> {
     let read = || {
         let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= MAX_TEXT_BYTES, "it is larger than {} MiB", MAX_TEXT_BYTES >> 20);
+        File::open(path)?.take(max_bytes + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= max_bytes, "it is larger than {} MiB", max_bytes >> 20);
         String::from_utf8(bytes).context("save it as UTF-8")
     };
     let name = path.display().to_string();

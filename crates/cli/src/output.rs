@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use botyard_runner::replay::IMPORTED;
 use botyard_runner::{Ending, FaultCounts, MatchResult};
 use comfy_table::{CellAlignment, Table, presets};
 use serde::Serialize;
@@ -79,6 +80,9 @@ pub fn describe_match(result: &MatchResult) -> String {
         }
     }
     let MatchResult { game, rules, seed, digest, repeatable, .. } = result;
+    if *rules == IMPORTED {
+        return text + &format!("{game}, from another program's log\n");
+    }
     text + &format!("{game} rules {rules}, seed {seed}, digest {digest:016x}{}\n", repeatability(*repeatable))
 }
 

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::Scene;
-use crate::{Digest, FaultKind, Report, Seat, SeatSet, Seed, Team};
+use crate::{Digest, FaultKind, GameJson, Report, Seat, SeatSet, Seed, Team};
 
 /// A value that can cross a wire and describe itself.
 pub trait Data: Clone + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {}
@@ -57,6 +57,12 @@ pub trait Game: Clone + Send + 'static {
 
     /// Draws what never changes, such as a large board. A replay holds it once. Its ids are not `draw`'s.
     fn backdrop(&self, _scene: &mut Scene) {}
+
+    /// What a replay keeps for the game's [log formats](crate::LogFormat): how the match begins or, after a
+    /// step, what that step did.
+    fn minutes(&self) -> Option<GameJson> {
+        None
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -18,7 +18,11 @@ pub(crate) struct Camera {
 impl Camera {
     pub fn on<G: Game>(referee: &mut Referee<G>) -> Self {
         referee.report.film = Some(Film::default());
-        Self { scene: Scene::of(&referee.game) }
+        Self::showing(Scene::of(&referee.game))
+    }
+
+    pub fn showing(scene: Scene) -> Self {
+        Self { scene }
     }
 
     pub fn keyframe(&self) -> Opaque {
@@ -38,10 +42,10 @@ impl Camera {
         let inputs = inputs.iter().enumerate().filter_map(|(seat, given)| input(seat, given, mark)).collect();
         let corrections = referee.report.corrections.clone();
         corrections.iter().for_each(|correction| mark(MarkKind::Correction, correction.seat));
-        StepRecord { inputs, corrections, check: referee.check(), beats }
+        StepRecord { inputs, corrections, check: referee.check(), beats, minutes: None }
     }
 
-    fn beat(&mut self, Beat { seconds, events, scene }: Beat, mark: OnMark) -> BeatRecord {
+    pub fn beat(&mut self, Beat { seconds, events, scene }: Beat, mark: OnMark) -> BeatRecord {
         for event in &events {
             match event.what {
                 Event::Hit { target, .. } => mark(MarkKind::Hit, target),

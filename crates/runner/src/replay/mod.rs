@@ -3,6 +3,7 @@
 mod camera;
 mod container;
 mod export;
+mod logs;
 mod recorder;
 mod records;
 mod rehearse;
@@ -16,6 +17,7 @@ use botyard_core::{Page, Seat};
 pub(crate) use self::camera::Camera;
 pub use self::container::{FORMAT, MAGIC};
 use self::container::{Kind, Section};
+pub use self::logs::{IMPORTED, Imported};
 pub(crate) use self::recorder::Recorder;
 pub use self::records::{
     BeatRecord, Block, Header, InputRecord, Mark, MarkKind, Opaque, Opening, SeatRecord, StepRecord, opaque,

@@ -5,9 +5,10 @@ use botyard_core::{FaultKind, Game, Input, Page, Report, Seat, Team};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::camera::OnMark;
 use super::container::{Kind, Section};
 use super::records::{Opaque, opaque};
-use super::{Block, Camera, Header, Mark, MarkKind, Opening, Replay, SeatRecord};
+use super::{Block, Camera, Header, Mark, MarkKind, Opening, Replay, SeatRecord, StepRecord};
 use crate::MatchResult;
 use crate::referee::Referee;
 
@@ -22,6 +23,7 @@ pub(crate) struct Recorder {
     openings: Vec<Opening>,
     timeline: Timeline,
     backdrop: Vec<Opaque>,
+    minutes: Option<Opaque>,
     camera: Camera,
     open: OpenBlock,
     blocks: Vec<Section>,
@@ -49,12 +51,17 @@ impl OpenBlock {
 
 impl Recorder {
     pub fn new<G: Game>(config: &G::Config) -> Self {
+        Self::titled(G::INFO.title, serde_json::to_value(config).expect("a config is plain data"))
+    }
+
+    pub fn titled(title: &'static str, config: Value) -> Self {
         Self {
-            title: G::INFO.title,
-            config: serde_json::to_value(config).expect("a config is plain data"),
+            title,
+            config,
             openings: Vec::new(),
             timeline: Timeline::default(),
             backdrop: Vec::new(),
+            minutes: None,
             camera: Camera::default(),
             open: OpenBlock::at(0, &Camera::default()),
             blocks: Vec::new(),
@@ -85,19 +92,26 @@ impl Recorder {
     /// Takes the first picture, once every seat is equipped.
     pub fn begin<G: Game>(&mut self, referee: &mut Referee<G>) {
         let backdrop = Scene::drawn_by(|scene| referee.game.backdrop(scene));
+        self.begin_with(&backdrop, Camera::on(referee), referee.game.minutes());
+    }
+
+    pub fn begin_with(&mut self, backdrop: &Scene, camera: Camera, minutes: Option<Opaque>) {
         self.backdrop = backdrop.items.iter().map(opaque).collect();
-        self.camera = Camera::on(referee);
+        (self.camera, self.minutes) = (camera, minutes);
         self.open = OpenBlock::at(0, &self.camera);
     }
 
     pub fn step<G: Game>(&mut self, step: u32, inputs: &[Input<G::Action>], referee: &mut Referee<G>) {
+        let minutes = referee.game.minutes();
+        self.add(step, |camera, mark| StepRecord { minutes, ..camera.shoot(inputs, referee, mark) });
+    }
+
+    pub fn add(&mut self, step: u32, shoot: impl FnOnce(&mut Camera, OnMark) -> StepRecord) {
         if self.open.is_full() {
             self.blocks.push(self.open.pack());
             self.open = OpenBlock::at(step, &self.camera);
         }
-        let record = opaque(
-            &self.camera.shoot(inputs, referee, &mut |kind, seat| self.timeline.mark(step, kind, seat)),
-        );
+        let record = opaque(&shoot(&mut self.camera, &mut |kind, seat| self.timeline.mark(step, kind, seat)));
         self.open.bytes += record.get().len();
         self.open.block.steps.push(record);
     }
@@ -124,6 +138,7 @@ impl Recorder {
             openings: self.openings,
             result,
             marks: self.timeline.marks,
+            minutes: self.minutes,
         };
         let notes = (0..).zip(notes).filter(|(_, pages)| !pages.is_empty());
         let notes = notes.map(|(seat, pages)| Section::pack(Kind::Notes, seat, &pages)).collect();

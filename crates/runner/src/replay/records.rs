@@ -27,6 +27,8 @@ pub struct Header {
     pub openings: Vec<Opening>,
     pub result: MatchResult,
     pub marks: Vec<Mark>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub minutes: Option<Opaque>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,6 +81,8 @@ pub struct StepRecord {
     pub corrections: Vec<Correction>,
     pub check: u16,
     pub beats: Vec<BeatRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub minutes: Option<Opaque>,
 }
 
 /// Has either an action or a fault.

@@ -2,7 +2,7 @@ use botyard_core::{Game, Input, SetupError, Team};
 use serde::de::DeserializeOwned;
 
 use super::records::Opaque;
-use super::{Header, Opening, Replay, ReplayError, StepRecord};
+use super::{Header, IMPORTED, Opening, Replay, ReplayError, StepRecord};
 use crate::referee::{Referee, seating};
 use crate::{Ending, MatchResult, settings};
 
@@ -12,6 +12,8 @@ pub enum VerifyError {
         "the replay was played under rules version {recorded} and this Botyard has version {ours}, so it can be watched but not played again"
     )]
     OtherRules { recorded: u32, ours: u32 },
+    #[error("the replay was imported from another program's log, so it can be watched but not played again")]
+    Imported,
     #[error(transparent)]
     Unreadable(#[from] ReplayError),
     /// The only variant that says the replay is wrong, rather than that it cannot be checked.
@@ -48,7 +50,9 @@ pub(crate) fn verify<G: Game>(replay: &Replay) -> Result<(), VerifyError> {
 
 /// The config, and the team of each seat.
 pub(super) fn set_up<G: Game>(header: &Header) -> Result<(G::Config, Vec<Team>), VerifyError> {
-    if header.rules != G::INFO.rules {
+    if header.rules == IMPORTED {
+        return Err(VerifyError::Imported);
+    } else if header.rules != G::INFO.rules {
         return Err(VerifyError::OtherRules { recorded: header.rules, ours: G::INFO.rules });
     }
     let read = || {

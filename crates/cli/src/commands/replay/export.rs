@@ -1,11 +1,14 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
+use botyard_core::LogFormat;
 use botyard_runner::replay::ReplayError;
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
 
+use super::import::{log_format_names, log_formats};
 use crate::output::Output;
 use crate::{Verdict, files};
 
@@ -16,19 +19,37 @@ pub struct Export {
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
     /// [default: by the ending of --out, or else jsonl]
-    #[arg(long)]
-    format: Option<Format>,
+    #[arg(long, value_parser = PossibleValuesParser::new(OWN_FORMATS.into_iter().chain(log_format_names())))]
+    format: Option<String>,
     /// Leave out logs, drawings and the details of faults
     #[arg(long)]
     public: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+const OWN_FORMATS: [&str; 3] = ["jsonl", "html", "replay"];
+
+#[derive(Clone, Copy)]
 enum Format {
     Jsonl,
-    #[value(alias = "htm")]
     Html,
     Replay,
+    Log(&'static LogFormat),
+}
+
+impl Format {
+    /// Takes a format's name, or any file's ending.
+    fn named(name: &str, game: &str) -> Result<Self> {
+        if let Some((owner, format)) = log_formats().find(|(_, format)| format.name == name) {
+            let owner = owner.info().id;
+            ensure!(owner == game, "{name} is a log of {owner}, and this is a replay of {game}");
+            return Ok(Self::Log(format));
+        }
+        Ok(match name {
+            "html" | "htm" => Self::Html,
+            "replay" => Self::Replay,
+            _ => Self::Jsonl,
+        })
+    }
 }
 
 impl Export {
@@ -37,19 +58,22 @@ impl Export {
         if self.public {
             replay = replay.into_public();
         }
-        let by_ending = || Format::from_str(self.out.as_ref()?.extension()?.to_str()?, true).ok();
-        let format = self.format.or_else(by_ending).unwrap_or(Format::Jsonl);
+        let by_ending = || Some(self.out.as_ref()?.extension()?.to_str()?.to_lowercase());
+        let format = Format::named(&self.format.or_else(by_ending).unwrap_or_default(), &replay.header.game)?;
         let write = |out: &mut dyn Write| {
             match format {
                 Format::Jsonl => replay.write_json_lines(out).map_err(keep_io_error)?,
                 Format::Html => out.write_all(botyard_web::page(&replay.for_viewer(), None).as_bytes())?,
                 Format::Replay => out.write_all(&replay.to_bytes())?,
+                Format::Log(format) => {
+                    out.write_all(replay.to_log(format).map_err(|problem| anyhow!(problem))?.as_bytes())?;
+                }
             }
             anyhow::Ok(())
         };
         match &self.out {
             Some(path) => {
-                if format == Format::Replay {
+                if matches!(format, Format::Replay) {
                     files::check_replay_target(path)?;
                 } else {
                     ensure!(
@@ -62,7 +86,7 @@ impl Export {
                 output.print(&json!({ "out": path.to_string_lossy() }), String::new)?;
             }
             None if output.json => {
-                ensure!(format == Format::Jsonl, "with --json, this format needs --out");
+                ensure!(matches!(format, Format::Jsonl), "with --json, this format needs --out");
                 let mut lines = Vec::new();
                 write(&mut lines)?;
                 let lines = serde_json::Deserializer::from_slice(&lines).into_iter();

@@ -1,4 +1,5 @@
 mod export;
+mod import;
 mod info;
 mod rehearse;
 
@@ -22,8 +23,10 @@ pub enum Replay {
     Rerun(rehearse::Rerun),
     /// Bring bots up to a step, and let them play on from there
     Fork(rehearse::Fork),
-    /// Write JSON lines, a web page that needs no server, or a copy without logs
+    /// Write JSON lines, a web page that needs no server, a copy without logs, or another program's log
     Export(export::Export),
+    /// Turn another program's log of a match into a replay
+    Import(import::Import),
 }
 
 impl Replay {
@@ -34,6 +37,7 @@ impl Replay {
             Self::Rerun(rerun) => rerun.run(output),
             Self::Fork(fork) => fork.run(output),
             Self::Export(export) => export.run(output),
+            Self::Import(import) => import.run(output),
         }
     }
 }
