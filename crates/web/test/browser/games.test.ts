@@ -34,7 +34,7 @@ async function assertPanelsFit(page: Page, seats: number): Promise<void> {
 
 test("a match of four assembler teams of eight plays, and every seat has its row", async (t) => {
   const bots = ["champion", "veteran", "rookie", "random"].map((name) => `house:${name}`);
-  const { steps } = play("assembler", "teams.replay", ...bots, "--team-size", "8", "--set", "time_limit=6");
+  const { steps } = play("assembler", "teams.replay", ...bots, "--team-size", "8", "--set", "time_limit_s=6");
   const { page } = await open(t, `${exported("teams.replay")}#step=245`);
   await assertPanelsFit(page, 32);
   assert.deepEqual(await page.locator(".team-name").allTextContents(), bots);
@@ -51,7 +51,7 @@ test("a match of four assembler teams of eight plays, and every seat has its row
 
 test("a traced assembler bot shows its source line, its registers and its work", async (t) => {
   const bot = write("counter.asm", "again:\n    inc eax\n    wait\n    jmp again\n");
-  play("assembler", "traced.replay", bot, "house:idle", "--trace", "--set", "time_limit=1");
+  play("assembler", "traced.replay", bot, "house:idle", "--trace", "--set", "time_limit_s=1");
   const { page } = await open(t, `${exported("traced.replay")}#step=6&seat=0`);
   const program = page.getByRole("region", { name: "Program" });
   assert.match((await program.locator(".source").textContent()) ?? "", /^counter\.asm:3\s+wait$/);
@@ -78,7 +78,7 @@ test("a laser's beam outlasts its step", async (t) => {
 
 test("spectators see who is thinking and each bot's work, and a seat sees only its own", async (t) => {
   const ponder = "function act() { for (let n = 0; n < 30000; n++); return {}; }";
-  play("laser", "work.replay", write("ponderer.js", ponder), "house:idle", "--set", "time_limit=3");
+  play("laser", "work.replay", write("ponderer.js", ponder), "house:idle", "--set", "max_ticks=60");
   const steps: { step: number; inputs: { seat: number; work: number }[] }[] = stepsOf("work.replay");
   const answer = steps.findLast(({ step, inputs }) => step < 40 && inputs.some(({ seat }) => seat === 0));
   assert.ok(answer);

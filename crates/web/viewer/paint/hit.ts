@@ -32,7 +32,8 @@ export const hit: Painter<Effect<EventOf<"hit">>> = {
     const isTop = moment.stage.view === "top";
     const seconds = isTop ? TOP_LINGER_SECONDS.hit : NUMBER_SECONDS;
     if (!body || age >= seconds || body.x < -body.size || body.x > lens.width + body.size) return;
-    const unit = lens.textScale * (!isTop ? 1 : replay.header.seats.length > 8 ? 0.42 : 0.66);
+    const unit =
+      lens.textScale * (!isTop ? 1 : replay.header.seats.length > 8 || lens.width < 600 ? 0.45 : 0.66);
     const rise = calm ? 0.5 : easeOut(age / seconds);
     const pop = calm ? 1 : 1 + 0.5 * (1 - easeOut(ramp(age, 0, 0.3)));
     const [text, color, pixels] = event.absorbed

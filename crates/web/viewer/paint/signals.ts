@@ -99,7 +99,7 @@ export const push: Painter<Effect<EventOf<"push">>> = {
     context.rotate(-radians(effect.event.direction));
     context.scale(body.size, body.size);
     context.globalAlpha *= 1 - life ** 3;
-    for (const behind of [0.62, 0.34]) {
+    for (const behind of [0.9, 0.62]) {
       const x = (calm ? 0 : 0.35 * easeOut(life)) - behind;
       const chevron: Point[] = [
         [x - 0.24, -0.36],

@@ -13,6 +13,7 @@ type Sprite = ItemOf<"sprite">;
 
 const LONGEST_NAME = 20;
 const MOST_NAMED_SEATS = 16;
+const PLATE_ROOM = { across: 105, down: 42 };
 const PLATE = faint(INK, 0.82);
 
 export function isBuried({ ground }: Frame, { x, y, size }: Sprite): boolean {
@@ -33,9 +34,19 @@ export function paintTag(frame: Frame, item: Sprite): void {
   const { seats } = replay.header;
   const isAlone = seats.at(-1)?.team === seats.length - 1;
   const hasRoom = seats.length <= (lens.width < 600 ? 2 : MOST_NAMED_SEATS);
-  if (isSideOn(item) || seat === singledOut || (isAlone && hasRoom))
+  if (isSideOn(item) || seat === singledOut || (isAlone && hasRoom && !isJostled(frame, item)))
     paintPlate(frame, item, seat, body, filled);
   else paintChip(frame, seat, body, filled);
+}
+
+/** Whether another living body is so near that their plates would run together. */
+function isJostled({ lens, moment }: Frame, { seat, x, y }: Sprite): boolean {
+  const unit = lens.textScale / lens.scale;
+  const [across, down] = [PLATE_ROOM.across * unit, PLATE_ROOM.down * unit];
+  return [...moment.bodies.values()].some(
+    (other) =>
+      other.seat !== seat && !other.wrecked && Math.abs(other.x - x) < across && Math.abs(other.y - y) < down,
+  );
 }
 
 function paintNumber(
@@ -55,7 +66,7 @@ function paintNumber(
 
 function paintChip(frame: Frame, seat: number, { x, crown }: Body, filled: number | undefined): void {
   const { context, lens, replay } = frame;
-  const unit = lens.textScale * 0.74;
+  const unit = lens.textScale * (replay.header.seats.length > 8 ? 0.74 : 0.9);
   const left = x - (filled === undefined ? 7.5 : 19) * unit;
   const top = Math.max(1, crown - 13 * unit);
   paintNumber(frame, seat, left, top, unit);
@@ -70,7 +81,7 @@ function paintChip(frame: Frame, seat: number, { x, crown }: Body, filled: numbe
 function paintPlate(frame: Frame, item: Sprite, seat: number, body: Body, filled: number | undefined): void {
   const { context, lens, replay, ground } = frame;
   const color = seatColor(replay.header, seat);
-  const unit = lens.textScale * (isSideOn(item) ? 1 : replay.header.seats.length > 4 ? 0.7 : 0.85);
+  const unit = lens.textScale * (isSideOn(item) ? 1 : replay.header.seats.length > 8 ? 0.75 : 0.9);
   const buried = isBuried(frame, item);
   const remark = item.belief ? " (last seen)" : buried ? " (buried)" : "";
   const name = shorten(replay.nameOf(seat), LONGEST_NAME) + remark;
