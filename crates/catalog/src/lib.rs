@@ -1,6 +1,7 @@
 //! The list of games, and what a bot's name means. It is the only crate that knows which games exist.
 
 mod bots;
+pub mod check;
 
 use std::sync::LazyLock;
 

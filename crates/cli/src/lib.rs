@@ -14,7 +14,7 @@ use std::io;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
-use crate::commands::{about, compare, connect, fight, host, replay, tournament, tune, watch};
+use crate::commands::{about, check, compare, connect, fight, host, new, replay, tournament, tune, watch};
 use crate::game_flags::GameFlags;
 use crate::output::Output;
 
@@ -23,7 +23,7 @@ use crate::output::Output;
 #[command(
     name = "botyard",
     version,
-    after_help = "Start with `botyard demo`, then `botyard rules artillery`."
+    after_help = "Start with `botyard demo`, then `botyard new artillery mine`."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -43,6 +43,10 @@ enum Command {
     Rules(about::Rules),
     /// Print a map, as a file that --map reads
     Map(about::Map),
+    /// Write a short bot to build on, with types for your editor
+    New(new::NewBot),
+    /// Play a bot through ordinary and edge situations, and report its faults
+    Check(check::CheckBot),
     /// Play one match
     Fight(fight::Fight),
     /// Rate many bots: round robin, gauntlet, Swiss, knockout or free-for-all
@@ -88,6 +92,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Games => about::games(output),
         Command::Rules(rules) => rules.run(output),
         Command::Map(map) => map.run(output),
+        Command::New(new) => new.run(output),
+        Command::Check(check) => check.run(output),
         Command::Fight(fight) => fight.run(output),
         Command::Tournament(tournament) => tournament.run(output),
         Command::Compare(compare) => compare.run(output),

@@ -16,7 +16,7 @@ pub use self::params::with_params;
 #[error("bot `{bot}`: {problem}")]
 pub struct BotError {
     bot: String,
-    problem: String,
+    pub(crate) problem: String,
 }
 
 /// Resolves every bot, so that a mistake in any of them is found before a match starts.

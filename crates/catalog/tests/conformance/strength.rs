@@ -17,7 +17,8 @@ for_every_game! {
     fn every_starter_beats_random_and_idle(kit) {
         let game = botyard_catalog::game(G::INFO.id).unwrap();
         assert!(!kit.starters.is_empty());
-        for starter in kit.starters {
+        // The command line's tests build the others.
+        for starter in kit.starters.iter().filter(|starter| botyard_scaffold::runs_as_it_is(starter)) {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join(starter.file_name);
             std::fs::write(&path, starter.source).unwrap();

@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use botyard_runner::{AnyGame, MapFile, Setting};
+use botyard_runner::{AnyGame, MapFile};
+use botyard_scaffold::{languages, manual};
 use clap::Args;
 use serde_json::{Value, json};
 
 use crate::options::SettingsFlags;
 use crate::output::{Output, table, tell};
 use crate::{Verdict, files};
-
-const BOT_GUIDE: &str = include_str!("../../../../docs/bots.md");
 
 pub fn games(output: Output) -> Result<Verdict> {
     let games = || botyard_catalog::games().iter().map(Box::as_ref);
@@ -32,6 +31,7 @@ fn listing(game: &dyn AnyGame) -> Value {
         "team_size": [info.team_size.start(), info.team_size.end()],
         "house": game.house(),
         "maps": game.maps(),
+        "languages": languages(game),
     })
 }
 
@@ -39,15 +39,19 @@ fn describe(game: &dyn AnyGame) -> String {
     let info = game.info();
     let house = game.house().into_iter().map(|bot| [format!("house:{}", bot.name), bot.about.into()]);
     let house = table(["house bot", "how it plays"], house);
-    format!("{}: {}\n\n{house}\n maps: {}\n", info.id, info.summary, game.maps().join(", "))
+    let (maps, languages) = (game.maps().join(", "), languages(game).join(", "));
+    format!("{}: {}\n\n{house}\n maps: {maps}\n starters: {languages}\n", info.id, info.summary)
 }
 
 #[derive(Args)]
+#[command(mut_arg("seed", |seed| seed.hide(true)))]
 pub struct Rules {
     game: String,
     /// Print JSON Schemas of the settings, brief, setup, observation and action instead
     #[arg(long)]
     schema: bool,
+    #[command(flatten)]
+    settings: SettingsFlags,
 }
 
 impl Rules {
@@ -57,30 +61,14 @@ impl Rules {
             let schemas = game.schemas();
             output.print(&schemas, || format!("{schemas:#}\n"))?;
         } else {
-            let (info, text) = (game.info(), manual(game));
+            let config = self.settings.arena(game, None)?.config();
+            let (info, text) = (game.info(), manual(game, &config));
             let value =
                 json!({ "game": info.id, "rules": info.rules, "text": text, "settings": game.settings() });
             output.print(&value, || text)?;
         }
         Ok(Verdict::Done)
     }
-}
-
-fn manual(game: &dyn AnyGame) -> String {
-    let row = |setting: &Setting| {
-        let Setting { key, default, about, .. } = setting;
-        format!("| `{key}` | `{default}` | {} | {about} |\n", setting.bounds().unwrap_or_default())
-    };
-    let mut text = format!(
-        "{}\n## Settings\n\nChange these with `--set KEY=VALUE` or `--config FILE.toml`.\n\n\
-         | key | default | range | meaning |\n|---|---|---|---|\n{}\n{BOT_GUIDE}",
-        game.rules(),
-        String::from_iter(game.settings().iter().map(row)),
-    );
-    for starter in game.starters() {
-        text += &format!("\n# A bot to start from: {}\n\n```\n{}```\n", starter.file_name, starter.source);
-    }
-    text
 }
 
 #[derive(Args)]

@@ -1,8 +1,10 @@
 pub mod about;
+pub mod check;
 pub mod compare;
 pub mod connect;
 pub mod fight;
 pub mod host;
+pub mod new;
 pub mod replay;
 pub mod tournament;
 pub mod tune;
