@@ -95,6 +95,9 @@ impl Output {
 
     fn end_line(&mut self, stream: Stream) {
         let line = &mut self.unfinished[stream as usize];
+        if stream == Stream::Stdout && line.is_empty() {
+            return;
+        }
         let kind = match stream == Stream::Stdout && line.starts_with(b"{") {
             false => LineKind::Log,
             true if line.len() > self.reply_bytes => LineKind::OverlongReply,

@@ -161,7 +161,9 @@ impl ProcessLink {
     /// True once a line is the answer.
     fn take_lines(&mut self, notebook: &mut Notebook, hear: Hear) -> Result<bool, Fault> {
         while let Some(line) = self.pipes.stdout.next() {
-            if !line.bytes.starts_with(b"{") {
+            if line.bytes.is_empty() {
+                continue;
+            } else if !line.bytes.starts_with(b"{") {
                 self.pipes.tail.log(line.bytes, notebook);
             } else if line.too_long {
                 return Err(Fault::too_large(self.terms.limits.reply_bytes, line.bytes));
