@@ -1,10 +1,12 @@
 //! The game as numbers. Directions are relative to the hull or the turret, so that what is learnt in one
 //! place and facing holds in every other. Scales are those of the default settings.
 
+use std::sync::LazyLock;
+
 use botyard_core::Encode;
 use botyard_core::math::{Vec2, turn_between};
 
-use crate::grid::{Grid, TILE, Tile, WINDOW};
+use crate::grid::{TILE, Tile, WINDOW};
 use crate::loadout::MAX_RATING;
 use crate::view::{FeatureKind, Sighting};
 use crate::{Action, Laser, Obs, Special};
@@ -23,7 +25,12 @@ const HEALTH: f64 = 100.0;
 const ENERGY: f64 = 80.0;
 const SPEED: f64 = 12.0;
 const TURN: f64 = 15.0;
-const WHISKER_REACH: f64 = TILE * (WINDOW / 2) as f64;
+const WHISKER_REACH: f32 = TILE as f32 * (WINDOW / 2) as f32;
+/// The cosine and sine of each whisker's angle from the heading.
+static WHISKER_TURNS: LazyLock<[(f32, f32); WHISKERS]> = LazyLock::new(|| {
+    let turns = std::array::from_fn(|index| Vec2::from_degrees(360.0 * index as f64 / WHISKERS as f64));
+    turns.map(|turn| (turn.x as f32, turn.y as f32))
+});
 const MIN_POWER: f64 = 0.1;
 /// The default cost of each of `Special::ALL`.
 const COSTS: [u32; 3] = [20, 40, 50];
@@ -35,14 +42,21 @@ impl Encode for Laser {
         &["damage_dealt", "health_lost", "enemies_destroyed", "death"];
 
     fn features(obs: &Obs, features: &mut [f32]) {
-        let enemies = nearest_tanks::<ENEMIES>(obs, true);
-        let tanks = enemies.into_iter().chain(nearest_tanks::<1>(obs, false));
-        let values = (own(obs).into_iter())
-            .chain(whiskers(obs))
-            .chain(tanks.flat_map(|tank| tank.map_or([0.0; _], |tank| other(obs, tank))))
-            .chain(nearest_battery(obs));
-        for (feature, value) in features.iter_mut().zip(values) {
-            *feature = value.clamp(-1.0, 1.0) as f32;
+        let (own_part, rest) = features.split_at_mut(OWN_FEATURES);
+        let (whisker_part, rest) = rest.split_at_mut(WHISKERS);
+        let (tank_part, battery_part) = rest.split_at_mut((ENEMIES + 1) * TANK_FEATURES);
+        let heading = Vec2::from_degrees(obs.heading);
+        write(own_part, own(obs, heading));
+        whisker_part.copy_from_slice(&whiskers(obs, heading));
+        write(battery_part, nearest_battery(obs));
+        tank_part.fill(0.0);
+        if !obs.tanks.is_empty() {
+            let tanks = nearest_tanks::<ENEMIES>(obs, true).into_iter().chain(nearest_tanks::<1>(obs, false));
+            for (part, tank) in tank_part.chunks_exact_mut(TANK_FEATURES).zip(tanks) {
+                if let Some(tank) = tank {
+                    write(part, other(obs, tank));
+                }
+            }
         }
     }
 
@@ -75,8 +89,13 @@ impl Encode for Laser {
     }
 }
 
-fn own(obs: &Obs) -> [f64; OWN_FEATURES] {
-    let (heading, turret) = (Vec2::from_degrees(obs.heading), Vec2::from_degrees(obs.turret - obs.heading));
+#[inline]
+fn write<const COUNT: usize>(part: &mut [f32], values: [f64; COUNT]) {
+    part.copy_from_slice(&values.map(|value| (value as f32).clamp(-1.0, 1.0)));
+}
+
+fn own(obs: &Obs, heading: Vec2) -> [f64; OWN_FEATURES] {
+    let turret = Vec2::from_degrees(obs.turret - obs.heading);
     let [engine, laser, shield, sensor] =
         obs.ratings.to_array().map(|rating| f64::from(rating) / f64::from(MAX_RATING));
     let [boost, surge, cloak] = Special::ALL.map(|special| f64::from(obs.special == Some(special)));
@@ -107,17 +126,57 @@ fn own(obs: &Obs) -> [f64; OWN_FEATURES] {
     ]
 }
 
-/// 1 is touching, and 0 is out of reach.
-fn whiskers(obs: &Obs) -> [f64; WHISKERS] {
-    let mut grid = Grid::open(WINDOW as usize, WINDOW as usize);
-    for index in (0..WINDOW * WINDOW).filter(|index| obs.nearby.0 >> index & 1 == 1) {
-        grid.block(Tile::new(index % WINDOW, index / WINDOW), 1, 1);
+/// 1 is touching, and 0 is out of reach. All whiskers meet one rectangle at a time, which the compiler turns
+/// into vector instructions.
+fn whiskers(obs: &Obs, heading: Vec2) -> [f32; WHISKERS] {
+    let mut distances = [WHISKER_REACH; WHISKERS];
+    if obs.nearby.0 != 0 {
+        let from = obs.position() - Tile::at(obs.position()).offset(-WINDOW / 2, -WINDOW / 2).corner();
+        let (cos, sin) = (heading.x as f32, heading.y as f32);
+        // The nudge keeps a whisker that runs along an axis from dividing by zero.
+        let slowness = |rate: f32| 1.0 / (rate + 1e-20);
+        let across = WHISKER_TURNS.map(|(x, y)| slowness(x * cos - y * sin));
+        let up = WHISKER_TURNS.map(|(x, y)| slowness(x * sin + y * cos));
+        for corners in rectangles(obs.nearby.0) {
+            let [low, high] = corners.map(|tile| tile.corner() - from);
+            let span = |low: f64, high: f64, slowness: f32| {
+                let (one, other) = (low as f32 * slowness, high as f32 * slowness);
+                (least(one, other), most(one, other))
+            };
+            for index in 0..WHISKERS {
+                let (x, y) = (span(low.x, high.x, across[index]), span(low.y, high.y, up[index]));
+                let (enters, leaves) = (most(most(x.0, y.0), 0.0), least(x.1, y.1));
+                distances[index] =
+                    if enters < least(leaves, distances[index]) { enters } else { distances[index] };
+            }
+        }
     }
-    let from = obs.position() - Tile::at(obs.position()).offset(-WINDOW / 2, -WINDOW / 2).corner();
-    std::array::from_fn(|index| {
-        let path = Vec2::from_degrees(obs.heading + 360.0 * index as f64 / WHISKERS as f64);
-        grid.cast(from, path, WHISKER_REACH).map_or(0.0, |(distance, _)| 1.0 - distance / WHISKER_REACH)
+    distances.map(|distance| 1.0 - distance / WHISKER_REACH)
+}
+
+/// Covers the blocked tiles of a window. Each rectangle is its first tile, and the one past its far corner.
+fn rectangles(mut blocked: u64) -> impl Iterator<Item = [Tile; 2]> {
+    std::iter::from_fn(move || {
+        let first = std::num::NonZero::new(blocked)?.trailing_zeros() as i32;
+        let corner = Tile::new(first % WINDOW, first / WINDOW);
+        let columns = ((blocked >> first).trailing_ones() as i32).min(WINDOW - corner.column);
+        let (mut run, mut rows) = (((1 << columns) - 1) << first, 0);
+        while blocked & run == run {
+            (blocked, run, rows) = (blocked & !run, run << WINDOW, rows + 1);
+        }
+        Some([corner, corner.offset(columns, rows)])
     })
+}
+
+/// This and `most` are one instruction, where `f32::min` takes several to allow for a NaN.
+#[inline]
+fn least(one: f32, other: f32) -> f32 {
+    if one < other { one } else { other }
+}
+
+#[inline]
+fn most(one: f32, other: f32) -> f32 {
+    if one > other { one } else { other }
 }
 
 fn nearest_tanks<const COUNT: usize>(obs: &Obs, enemy: bool) -> [Option<&Sighting>; COUNT] {
@@ -132,20 +191,21 @@ fn nearest_tanks<const COUNT: usize>(obs: &Obs, enemy: bool) -> [Option<&Sightin
 fn nearest_battery(obs: &Obs) -> [f64; PLACE_FEATURES] {
     let batteries = obs.features.iter().filter(|feature| feature.kind == FeatureKind::Battery);
     let offsets = batteries.map(|battery| battery.position() - obs.position());
-    offsets.min_by(|one, other| one.length().total_cmp(&other.length())).map_or([0.0; _], |at| place(obs, at))
+    let nearest = offsets.min_by(|one, other| one.dot(*one).total_cmp(&other.dot(*other)));
+    nearest.map_or([0.0; _], |offset| place(obs, offset.length(), offset.degrees()))
 }
 
 /// That it is there, how far off, and the turns of the turret and of the hull that would face it.
-fn place(obs: &Obs, offset: Vec2) -> [f64; PLACE_FEATURES] {
-    let bearing = offset.degrees();
+fn place(obs: &Obs, distance: f64, bearing: f64) -> [f64; PLACE_FEATURES] {
     let (slew, turn) = (turn_between(obs.turret, bearing), turn_between(obs.heading, bearing));
-    [1.0, offset.length() / ARENA, slew / 45.0, turn / 180.0]
+    [1.0, distance / ARENA, slew / 45.0, turn / 180.0]
 }
 
 fn other(obs: &Obs, tank: &Sighting) -> [f64; TANK_FEATURES] {
     let offset = tank.position() - obs.position();
-    let [present, distance, slew, turn] = place(obs, offset);
-    let outward = offset * (1.0 / offset.length().max(1.0));
+    let (length, bearing, velocity) = (offset.length(), offset.degrees(), tank.velocity());
+    let [present, distance, slew, turn] = place(obs, length, bearing);
+    let outward = offset * (1.0 / length.max(1.0));
     let [boost, surge, cloak] = Special::ALL.map(|special| f64::from(tank.special == Some(special)));
     [
         present,
@@ -153,9 +213,9 @@ fn other(obs: &Obs, tank: &Sighting) -> [f64; TANK_FEATURES] {
         slew,
         turn,
         (slew * 45.0) / 5.0,
-        outward.dot(tank.velocity()) / SPEED,
-        outward.cross(tank.velocity()) / SPEED,
-        turn_between(tank.turret, offset.degrees() + 180.0) / 180.0,
+        outward.dot(velocity) / SPEED,
+        outward.cross(velocity) / SPEED,
+        turn_between(tank.turret, bearing + 180.0) / 180.0,
         f64::from(tank.health) / HEALTH,
         f64::from(tank.shield) / HEALTH,
         boost,

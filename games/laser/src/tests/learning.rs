@@ -50,6 +50,24 @@ proptest! {
     #![proptest_config(trials(40))]
 
     #[test]
+    fn a_whisker_reaches_as_far_as_a_beam_would(
+        obstacles in prop::collection::btree_set((0..9, 0..9), 0..40),
+        x in 1..1280, y in 1..1280, heading in 0..360,
+    ) {
+        let at = [x, y].map(|along| f64::from(along) / 5.0 + 0.1);
+        let mut field = Field::new(&plain(), &[[at[0], at[1], f64::from(heading) + 0.3], [900.0, 900.0, 0.0]]);
+        for (column, row) in obstacles {
+            field = field.with_obstacle(column, row);
+        }
+        let obs = field.obs(0);
+        for (index, &whisker) in (0..).zip(&features(&obs)[23..39]) {
+            let path = Vec2::from_degrees(obs.heading + 22.5 * f64::from(index));
+            let distance = field.game.terrain.grid.cast(obs.position(), path, 96.0).map_or(96.0, |hit| hit.0);
+            prop_assert!((f64::from(whisker) - (1.0 - distance / 96.0)).abs() < 1e-3, "whisker {index}");
+        }
+    }
+
+    #[test]
     fn no_controls_earn_a_correction(ticks in prop::collection::vec(prop::array::uniform7(-1.0..=1.0f32), 300)) {
         let mut field = Field::new(&plain(), &[[500.0, 500.0, 0.0], [30.0, 30.0, 0.0]]);
         for controls in ticks {
