@@ -33,7 +33,10 @@ pub use crate::view::{Brief, Obs};
 pub use crate::weapons::{Weapon, WeaponName};
 
 pub fn kit() -> Kit<Artillery> {
-    let starters = &[Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") }];
+    let starters = &[
+        Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") },
+        Starter { file_name: "bot.js", source: include_str!("../starters/bot.js") },
+    ];
     let basics = Kit::new(include_str!("../RULES.md"), bots::house(), starters, maps::MAPS);
     Kit { http: Some(wire::OnePostATurn::boxed), ..basics }
 }

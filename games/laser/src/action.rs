@@ -1,6 +1,5 @@
 //! What a bot asks for, and what the rules grant of it.
 
-use botyard_core::math::wrap;
 use botyard_core::{Report, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -64,10 +63,13 @@ impl Action {
     /// Hands the action to its tank, and reports each change to it.
     #[inline]
     pub(crate) fn land(&self, tank: &mut Tank, seat: Seat, config: &Config, report: &mut Report) {
-        let orders = &mut tank.orders;
-        orders.turret = self.turret.map_or(orders.turret, wrap);
-        orders.heading = self.heading.map_or(orders.heading, wrap);
-        orders.speed = self.speed.unwrap_or(orders.speed);
+        if let Some(turret) = self.turret {
+            tank.turret.order(turret);
+        }
+        if let Some(heading) = self.heading {
+            tank.heading.order(heading);
+        }
+        tank.ordered_speed = self.speed.unwrap_or(tank.ordered_speed);
         if let Some(power) = self.fire.filter(|&power| power != 0.0) {
             pull_trigger(tank, power, config, &mut |cause| report.correct(seat, cause));
         }

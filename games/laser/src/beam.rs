@@ -34,7 +34,7 @@ impl Laser {
         tank.charge = (tank.charge - power).max(0.0);
         tank.special = tank.special.filter(|&special| special != Special::Cloak);
         let error = tank.specs.aim_error + laser.speed_error * tank.pace();
-        let angle = tank.turret.degrees + self.luck.between(-error, error);
+        let angle = tank.turret.now.degrees + self.luck.between(-error, error);
         let (from, path) = (tank.position, Vec2::from_degrees(angle));
         let (width, damage) = (laser.width * power, tank.specs.damage * power);
 

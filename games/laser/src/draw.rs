@@ -62,14 +62,14 @@ fn tank(game: &Laser, seat: Seat, scene: &mut Scene) {
         x: to_nearest(tank.position.x, 0.5),
         y: to_nearest(tank.position.y, 0.5),
         size: (config.tank_radius * SPRITE_PER_RADIUS).into(),
-        heading: to_nearest(tank.heading.degrees, 1.0),
-        turret: to_nearest(tank.turret.degrees, 1.0),
+        heading: to_nearest(tank.heading.now.degrees, 1.0),
+        turret: to_nearest(tank.turret.now.degrees, 1.0),
         shielded: tank.is_using(Special::Surge),
         wrecked: !is_alive,
     };
     let cone = Shape::Sector {
         style: SectorStyle::Vision,
-        direction: to_nearest(tank.turret.degrees, 1.0),
+        direction: to_nearest(tank.turret.now.degrees, 1.0),
         width: tank.specs.cone.into(),
         radius: tank.specs.range.into(),
     };

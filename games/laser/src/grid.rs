@@ -109,8 +109,20 @@ impl Grid {
     /// The square of tiles about `centre`, row by row from the south-west, lowest bit first.
     #[inline]
     pub fn around<const SIDE: i32>(&self, centre: Tile) -> u64 {
-        let corner = centre.offset(-SIDE / 2, -SIDE / 2);
-        (0..SIDE).fold(0, |window, row| window | self.bits(corner.offset(0, row), SIDE) << (row * SIDE))
+        let first = |along: i32| along.wrapping_add(MARGIN - SIDE / 2) as usize;
+        let Some(rows) = self.0.get(first(centre.row)..).and_then(|rows| rows.get(..SIDE as usize)) else {
+            return (1 << (SIDE * SIDE)) - 1;
+        };
+        let bits = |row: &u64| row.rotate_right(first(centre.column) as u32) & ((1 << SIDE) - 1);
+        rows.iter().rev().fold(0, |window, row| window << SIDE | bits(row))
+    }
+
+    /// Whether a circle that is narrower than a tile overlaps a blocked one.
+    #[inline]
+    pub fn touches(&self, centre: Vec2, radius: f64) -> bool {
+        let low = Tile::at(centre - Vec2::new(TILE / 2.0, TILE / 2.0));
+        let is_near = self.bits(low, 2) | self.bits(Tile::new(low.column, low.row.wrapping_add(1)), 2) != 0;
+        is_near && self.squared_clearance(centre) < radius * radius
     }
 
     /// The square of the distance to the nearest blocked tile, counting no further than one tile.
@@ -146,10 +158,35 @@ impl Grid {
         None
     }
 
+    /// Tests all the tiles that the line crosses in one row at once. That is several times quicker than
+    /// [`Self::cast`], whose choice of axis at each tile is hard to predict.
     #[inline]
     pub fn is_in_sight(&self, from: Vec2, to: Vec2) -> bool {
-        self.cast(from, to - from, 1.0).is_none()
+        const ONE: f64 = (1u64 << 32) as f64;
+        let in_tiles = |point: Vec2| point * (1.0 / TILE) + Vec2::new(MARGIN.into(), MARGIN.into());
+        let (low, high) = if from.y < to.y { (from, to) } else { (to, from) };
+        let (low, high) = (in_tiles(low), in_tiles(high));
+        let (first, last) = (low.y as u32 as usize, high.y as u32 as usize);
+        let Some((top, below)) = self.0.get(first..=last).and_then(<[_]>::split_last) else { return false };
+
+        // A line that crosses two borders rises by a whole tile, so its slope fits.
+        let slope = (high.x - low.x) / (high.y - low.y);
+        let mut leaves_at = ((low.x + slope * ((first + 1) as f64 - low.y)) * ONE) as i64;
+        let stride = (slope * ONE) as i64;
+        let (mut enters, mut blocked) = (1u64.wrapping_shl(low.x as u32), 0);
+        for row in below {
+            let leaves = 1u64.wrapping_shl((leaves_at >> 32) as u32);
+            blocked |= row & from_bit_to_bit(enters, leaves);
+            (enters, leaves_at) = (leaves, leaves_at.wrapping_add(stride));
+        }
+        blocked | top & from_bit_to_bit(enters, 1u64.wrapping_shl(high.x as u32)) == 0
     }
+}
+
+/// Both bits, and all between them.
+#[inline]
+fn from_bit_to_bit(one: u64, other: u64) -> u64 {
+    (one.wrapping_neg() ^ other.wrapping_neg()) | one | other
 }
 
 fn span(column: i32, columns: i32) -> u64 {

@@ -14,6 +14,7 @@ mod loadout;
 mod map_file;
 mod maps;
 mod patch;
+mod pivot;
 mod rules;
 mod spawn;
 mod tank;
@@ -30,8 +31,13 @@ pub use crate::loadout::{Ratings, Setup};
 pub use crate::rules::Laser;
 pub use crate::view::{Brief, Obs};
 
-const STARTERS: &[Starter] = &[Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") }];
+const STARTERS: &[Starter] = &[
+    Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") },
+    Starter { file_name: "bot.js", source: include_str!("../starters/bot.js") },
+    Starter { file_name: "worker.js", source: include_str!("../starters/worker.js") },
+];
 
 pub fn kit() -> Kit<Laser> {
-    Kit::new(include_str!("../RULES.md"), bots::house(), STARTERS, maps::MAPS)
+    let basics = Kit::new(include_str!("../RULES.md"), bots::house(), STARTERS, maps::MAPS);
+    Kit { worker: Some(include_str!("../worker.js")), ..basics }
 }

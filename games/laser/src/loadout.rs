@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Config;
 use crate::config::ByRating;
+use crate::pivot::Angle;
 
 pub const MAX_RATING: u32 = 5;
 const NAMES: [&str; 4] = ["engine", "laser", "shield", "sensor"];
@@ -85,8 +86,10 @@ impl Ratings {
 pub struct Specs {
     pub top_speed: f64,
     pub acceleration: f64,
-    pub turn_rate: f64,
-    pub slew_rate: f64,
+    /// How far the hull turns in a tick.
+    pub turn: Angle,
+    /// How far the turret does.
+    pub slew: Angle,
     pub energy_rate: f64,
     pub damage: f64,
     pub shield: f64,
@@ -107,8 +110,8 @@ impl Specs {
         Self {
             top_speed: pick(&engine.top_speed, ratings.engine),
             acceleration: pick(&engine.acceleration, ratings.engine),
-            turn_rate: pick(&engine.turn_rate, ratings.engine),
-            slew_rate: pick(&engine.slew_rate, ratings.engine),
+            turn: Angle::new(pick(&engine.turn_rate, ratings.engine)),
+            slew: Angle::new(pick(&engine.slew_rate, ratings.engine)),
             energy_rate: pick(&engine.energy_rate, ratings.engine),
             damage: pick(&laser.damage, ratings.laser),
             shield: pick(&shield.capacity, ratings.shield),

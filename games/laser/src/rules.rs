@@ -139,7 +139,7 @@ impl Game for Laser {
     fn digest(&self, digest: &mut Digest) {
         for tank in &self.tanks {
             let stores = f64::from(tank.health) + tank.shield + tank.energy + tank.charge;
-            digest.floats(&[tank.position.x, tank.position.y, tank.turret.degrees, stores]);
+            digest.floats(&[tank.position.x, tank.position.y, tank.turret.now.degrees, stores]);
         }
         digest.int(self.terrain.changed_by().into());
     }
@@ -187,7 +187,7 @@ impl Laser {
         let (mut grounded, mut rammed, mut others) = (SeatSet::NONE, SeatSet::NONE, self.alive);
         for seat in self.alive.iter() {
             let tank = &self.tanks[seat];
-            if self.terrain.grid.squared_clearance(tank.position) < radius * radius {
+            if self.terrain.grid.touches(tank.position, radius) {
                 grounded = grounded.with(seat);
             }
             others = others.without(SeatSet::only(seat));

@@ -1,9 +1,10 @@
 //! One tank, and what it does by itself in a tick.
 
 use botyard_core::Team;
-use botyard_core::math::{Vec2, approach, slew, wrap};
+use botyard_core::math::{Vec2, approach};
 
 use crate::loadout::Specs;
+use crate::pivot::Pivot;
 use crate::{Action, Config, Ratings, Special};
 
 /// Keeps a sum such as 25 times 0.04 from falling just short of what it should be.
@@ -15,14 +16,14 @@ pub struct Tank {
     pub ratings: Ratings,
     pub specs: Specs,
     pub position: Vec2,
-    pub heading: Angle,
-    pub turret: Angle,
+    pub heading: Pivot,
+    pub turret: Pivot,
     pub speed: f64,
     pub health: u32,
     pub shield: f64,
     pub energy: f64,
     pub charge: f64,
-    pub orders: Orders,
+    pub ordered_speed: f64,
     /// The power of the shot that it fires in this tick.
     pub trigger: Option<f64>,
     pub special: Option<Special>,
@@ -40,39 +41,11 @@ pub struct Tank {
     pub hit_from: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Orders {
-    pub turret: f64,
-    pub heading: f64,
-    pub speed: f64,
-}
-
-/// An angle with its unit vector, which is worked out only when the angle changes.
-#[derive(Clone, Copy, Debug)]
-pub struct Angle {
-    pub degrees: f64,
-    pub unit: Vec2,
-}
-
-impl Angle {
-    #[inline]
-    pub fn new(degrees: f64) -> Self {
-        Self { degrees, unit: Vec2::from_degrees(degrees) }
-    }
-
-    #[inline]
-    fn slew(&mut self, to: f64, limit: f64) {
-        if self.degrees != to {
-            *self = Self::new(slew(self.degrees, to, limit));
-        }
-    }
-}
-
 impl Tank {
     /// It faces the middle of the arena.
     pub fn new(config: &Config, team: Team, position: Vec2) -> Self {
         let inward = Vec2::new(config.width(), config.height()) * 0.5 - position;
-        let facing = Angle::new(wrap(inward.degrees().round()));
+        let facing = Pivot::new(inward.degrees().round());
         let ratings = Ratings::even(config.budget);
         let specs = Specs::new(config, ratings);
         Self {
@@ -87,7 +60,7 @@ impl Tank {
             shield: specs.shield,
             energy: config.energy.start * f64::from(config.energy.capacity),
             charge: 1.0,
-            orders: Orders { turret: facing.degrees, heading: facing.degrees, speed: 0.0 },
+            ordered_speed: 0.0,
             trigger: None,
             special: None,
             special_ticks: 0,
@@ -112,7 +85,7 @@ impl Tank {
 
     #[inline]
     pub fn velocity(&self) -> Vec2 {
-        self.heading.unit * self.speed
+        self.heading.now.unit * self.speed
     }
 
     /// Its speed as a fraction of its unboosted top speed, up to 1.
@@ -123,11 +96,11 @@ impl Tank {
 
     #[inline]
     pub fn drive(&mut self, config: &Config) {
-        self.turret.slew(self.orders.turret, self.specs.slew_rate);
-        self.heading.slew(self.orders.heading, self.specs.turn_rate);
+        self.turret.turn(&self.specs.slew);
+        self.heading.turn(&self.specs.turn);
         let boost = if self.is_using(Special::Boost) { config.boost.factor } else { 1.0 };
         let top_speed = self.specs.top_speed * boost;
-        let wanted = -at_most(-at_most(self.orders.speed, top_speed), top_speed * config.engine.reverse);
+        let wanted = -at_most(-at_most(self.ordered_speed, top_speed), top_speed * config.engine.reverse);
         self.speed = approach(self.speed, wanted, self.specs.acceleration * boost);
         self.position = self.position + self.velocity();
     }

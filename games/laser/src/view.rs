@@ -135,7 +135,7 @@ impl Feature {
 impl Laser {
     #[inline]
     pub(crate) fn sees_point(&self, viewer: &Tank, point: Vec2) -> bool {
-        viewer.specs.covers(viewer.turret.unit, point - viewer.position)
+        viewer.specs.covers(viewer.turret.now.unit, point - viewer.position)
             && self.terrain.grid.is_in_sight(viewer.position, point)
     }
 
@@ -162,7 +162,7 @@ pub fn observe(game: &Laser, seat: Seat, obs: &mut Obs) {
     let me = &game.tanks[seat];
     obs.tick = game.tick;
     (obs.x, obs.y) = (tenths(me.position.x), tenths(me.position.y));
-    (obs.heading, obs.turret) = (tenths(me.heading.degrees), tenths(me.turret.degrees));
+    (obs.heading, obs.turret) = (tenths(me.heading.now.degrees), tenths(me.turret.now.degrees));
     obs.speed = hundredths(me.speed);
     (obs.health, obs.shield) = (me.health, me.shown_shield());
     (obs.energy, obs.charge) = (me.shown_energy(), me.shown_charge());
@@ -197,9 +197,9 @@ fn sighting(seat: Seat, enemy: bool, tank: &Tank) -> Sighting {
         enemy,
         x: tenths(tank.position.x),
         y: tenths(tank.position.y),
-        heading: tenths(tank.heading.degrees),
+        heading: tenths(tank.heading.now.degrees),
         speed: hundredths(tank.speed),
-        turret: tenths(tank.turret.degrees),
+        turret: tenths(tank.turret.now.degrees),
         health: tank.health,
         shield: tank.shown_shield(),
         special: tank.special,

@@ -16,6 +16,8 @@ const ALERT_TICKS: u32 = 70;
 const ATTACKER_DISTANCE: f64 = 300.0;
 /// It closes in until a shot at rest has this chance of hitting.
 const GOOD_ENOUGH: f64 = 0.62;
+/// A shot at a surging enemy is mostly wasted, so it uses that time to come this near, in metres.
+const PRESS_DISTANCE: f64 = 220.0;
 /// It holds a shot that is less likely than this to hit until it has stopped.
 const STEADY: f64 = 0.8;
 /// The charge from which it takes a shot that cannot miss.
@@ -72,7 +74,7 @@ impl Champion {
     fn search(&mut self, obs: &Obs) -> Plan {
         let lately = self.contact.filter(|&(_, tick)| obs.tick < tick + ALERT_TICKS);
         let course = self.scout.course(&mut self.crew, obs, lately.is_none());
-        let Some((place, _)) = lately else { return Plan::new(course, self.scout.watch(&self.crew, obs)) };
+        let Some((place, _)) = lately else { return self.scout.patrol(&self.crew, obs, course) };
         let bearing = (place - obs.position()).degrees();
         // Facing an attacker and still not seeing it means being outranged, so it closes in unseen.
         let is_outranged = obs.hit_from.is_some() && turn_between(obs.turret, bearing).abs() < THREAT_ANGLE;
@@ -86,10 +88,11 @@ impl Champion {
         let offset = next - obs.position();
         let (bearing, distance) = (offset.degrees(), offset.length());
         let rams = self.should_ram(obs, enemy, distance);
+        let presses = enemy.special == Some(Special::Surge) && distance > PRESS_DISTANCE;
         let course = if rams {
             let meeting = enemy.position() + enemy.velocity() * (distance / crew.top_speed(obs)).min(15.0);
             Course { speed: crew.top_speed(obs), ..pilot::toward(crew, obs, meeting) }
-        } else if crew.target_size(distance) < GOOD_ENOUGH * crew.specs.aim_error {
+        } else if presses || crew.target_size(distance) < GOOD_ENOUGH * crew.specs.aim_error {
             pilot::toward(crew, obs, next)
         } else {
             Course { heading: bearing, speed: 0.0 }

@@ -112,6 +112,11 @@ impl Crew {
         recent.flat_map(|(tank, _)| [tank.position(), tank.position() + tank.velocity() * 10.0])
     }
 
+    pub fn sees(&self, obs: &Obs, point: Vec2) -> bool {
+        self.specs.covers(Vec2::from_degrees(obs.turret), point - obs.position())
+            && self.chart.is_in_sight(obs.position(), point)
+    }
+
     pub fn nearest_enemy<'a>(&self, obs: &'a Obs) -> Option<&'a Sighting> {
         let distance = |tank: &Sighting| (tank.position() - obs.position()).length();
         obs.tanks
@@ -152,10 +157,10 @@ impl Crew {
     /// Aims at where `target` will be, from where `course` takes this tank.
     pub fn aim(&self, obs: &Obs, course: Course, target: Vec2) -> Aim {
         let speed = approach(obs.speed, course.speed, self.acceleration(obs));
-        let heading = slew(obs.heading, course.heading, self.specs.turn_rate);
+        let heading = slew(obs.heading, course.heading, self.specs.turn.degrees);
         let from = obs.position() + Vec2::from_degrees(heading) * speed;
         let (bearing, distance) = ((target - from).degrees(), (target - from).length().max(1.0));
-        let off = (turn_between(obs.turret, bearing).abs() - self.specs.slew_rate).max(0.0);
+        let off = (turn_between(obs.turret, bearing).abs() - self.specs.slew.degrees).max(0.0);
 
         let laser = &self.rules.laser;
         let size = self.target_size(distance);

@@ -71,7 +71,7 @@ impl Route {
 pub fn toward(crew: &Crew, obs: &Obs, point: Vec2) -> Course {
     let offset = point - obs.position();
     let heading = offset.degrees();
-    let ticks_to_turn = turn_between(obs.heading, heading).abs() / crew.specs.turn_rate;
+    let ticks_to_turn = turn_between(obs.heading, heading).abs() / crew.specs.turn.degrees;
     let speed = if ticks_to_turn > 6.0 { 0.0 } else { offset.length() / (2.0 + 3.0 * ticks_to_turn) };
     Course { heading, speed: speed.min(crew.top_speed(obs)) }
 }
@@ -90,7 +90,7 @@ pub fn safely(crew: &Crew, obs: &Obs, wish: Course, rams: bool) -> Course {
 fn can_stop_after(crew: &Crew, obs: &Obs, course: Course, rams: bool) -> bool {
     let (specs, radius, from) = (&crew.specs, crew.rules.tank_radius, obs.position());
     let speed = approach(obs.speed, course.speed, crew.acceleration(obs));
-    let direction = Vec2::from_degrees(slew(obs.heading, course.heading, specs.turn_rate));
+    let direction = Vec2::from_degrees(slew(obs.heading, course.heading, specs.turn.degrees));
     let distance = speed.abs() * (speed.abs() / (2.0 * specs.acceleration) + 1.0);
     let path = direction * distance.copysign(speed);
 

@@ -42,7 +42,8 @@ fn the_drivers_never_meet_a_wall_and_find_an_enemy_through_a_maze() {
             }
         }
     }
-    assert!(score(&maze, &house("champion"), &house("idle"), 40) > 0.9);
+    let score = score(&maze, &house("champion"), &house("idle"), 40);
+    assert!(score > 0.9, "{score}");
 }
 
 #[test]

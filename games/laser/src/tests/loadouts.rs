@@ -36,10 +36,10 @@ fn a_loadout_that_breaks_the_rules_is_a_correction() {
 #[test]
 fn each_rating_buys_what_its_table_says() {
     for (rating, expected) in [
-        ("engine", (0.8, 11.0, 20, 10, 0)),
-        ("laser", (0.4, 5.0, 32, 10, 0)),
-        ("shield", (0.4, 5.0, 20, 96, 0)),
-        ("sensor", (0.4, 5.0, 20, 10, 1)),
+        ("engine", (0.8, 11.0, 20, 18, 0)),
+        ("laser", (0.4, 5.0, 32, 18, 0)),
+        ("shield", (0.4, 5.0, 20, 82, 0)),
+        ("sensor", (0.4, 5.0, 20, 18, 1)),
     ] {
         let mut setup = json!({ "engine": 1, "laser": 1, "shield": 1, "sensor": 1 });
         setup[rating] = 5.into();
@@ -67,7 +67,7 @@ fn driving(name: &'static str, loadout: [u8; 4]) -> Player {
 
 #[test]
 fn every_loadout_loses_to_some_other_in_equal_hands() {
-    let rivals = [[2, 3, 4, 3], [5, 2, 2, 3], [1, 5, 3, 3], [3, 2, 3, 4], [4, 3, 2, 3], [1, 3, 5, 3]];
+    let rivals = [[2, 4, 3, 3], [1, 3, 5, 3], [2, 3, 4, 3], [3, 4, 2, 3], [1, 4, 4, 3], [4, 3, 2, 3]];
     let config = Config::default();
     assert_eq!(loadouts().len(), 85);
     for loadout in loadouts() {

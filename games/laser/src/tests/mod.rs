@@ -19,7 +19,8 @@ use serde_json::{Value, json};
 
 use crate::grid::Tile;
 use crate::maps::MapKind;
-use crate::tank::{Angle, Orders, Tank};
+use crate::pivot::Pivot;
+use crate::tank::Tank;
 use crate::{Action, Config, Laser, Obs, Setup};
 
 fn trials(cases: u32) -> Trials {
@@ -52,8 +53,7 @@ impl Field {
         let mut game = Laser::new(config, teams, Seed(1)).unwrap();
         for (tank, &[x, y, angle]) in game.tanks.iter_mut().zip(tanks) {
             (tank.position, tank.heading, tank.turret) =
-                (Vec2::new(x, y), Angle::new(angle), Angle::new(angle));
-            tank.orders = Orders { turret: angle, heading: angle, speed: 0.0 };
+                (Vec2::new(x, y), Pivot::new(angle), Pivot::new(angle));
         }
         Self { game, report: Report::default() }
     }

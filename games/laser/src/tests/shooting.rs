@@ -139,7 +139,7 @@ fn the_shield_comes_back_and_health_does_not() {
     );
     (field.tank(0).health, field.tank(0).shield) = (40, 0.0);
     field.wait(100);
-    assert_eq!(field.toughness(0), (40, 12));
-    field.wait(500);
+    assert_eq!(field.toughness(0), (40, 6));
+    field.wait(1000);
     assert_eq!(field.toughness(0), (40, 50));
 }

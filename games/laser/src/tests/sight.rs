@@ -113,4 +113,31 @@ proptest! {
             prop_assert!(!grid.is_blocked(Tile::at(from + path * (f64::from(step) / 4.0))));
         }
     }
+
+    #[test]
+    fn a_point_is_in_sight_if_a_beam_would_reach_it(seed: u128) {
+        let grid: Grid = crate::maps::layout(&Config::default(), Seed(seed)).unwrap().terrain.grid;
+        let mut rng = Seed(seed).stream("points", 0);
+        for _ in 0..50 {
+            let [from, far] = [(); 2].map(|()| Vec2::new(rng.between(-20.0, 1044.0), rng.between(-20.0, 1044.0)));
+            for to in [far, from, Vec2::new(far.x, from.y), Vec2::new(from.x, far.y)] {
+                prop_assert_eq!(grid.is_in_sight(from, to), grid.cast(from, to - from, 1.0).is_none());
+            }
+        }
+    }
+}
+
+#[test]
+fn nothing_is_seen_between_two_obstacles_that_meet_at_a_corner() {
+    for (tanks, obstacles) in [
+        ([[48.0, 48.0, 45.0], [208.0, 208.0, 225.0]], [(3, 4), (4, 3)]),
+        ([[48.0, 208.0, 315.0], [208.0, 48.0, 135.0]], [(3, 3), (4, 4)]),
+    ] {
+        let open = Field::new(&plain(), &tanks);
+        let walled = obstacles.iter().fold(open.clone(), |field, &(x, y)| field.with_obstacle(x, y));
+        assert_eq!(
+            [open, walled].map(|field| [0, 1].map(|seat| field.obs(seat).tanks.len())),
+            [[1; 2], [0; 2]]
+        );
+    }
 }
