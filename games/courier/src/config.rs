@@ -41,7 +41,7 @@ pub struct Config {
     /// How many packages are generated.
     #[schemars(range(min = 1, max = MAX_PACKAGES))]
     pub package_count: u16,
-    /// How many squares generated packages are addressed to. At 0, each is drawn afresh.
+    /// The most squares that generated packages are addressed to. At 0, each is drawn afresh.
     #[schemars(range(min = 0, max = MAX_PACKAGES))]
     pub destinations: u16,
     /// The weight of a generated package is from 1 to this.

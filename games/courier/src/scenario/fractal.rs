@@ -4,23 +4,26 @@
 use super::{CORNER, centre};
 use crate::board::{Board, Direction, Square, tile};
 
-/// Entered by the middle of its first row. Found by simulated annealing.
-const CROWN: [&str; 13] = [
-    "##.#.#...#...",
-    "#.....#.#....",
-    "....#.#..#.#.",
-    "#.#..#..##...",
-    "...#..#.#..#.",
-    "...##...#.#..",
-    "....#.....#..",
-    "..#...#..#...",
-    ".....#.#...#.",
-    "........#.#..",
-    "##.....##....",
-    "##....#......",
-    "##.#.#...#...",
+/// It stands on the crossbar of a smallest H, which runs along its first row from the west. Simulated annealing
+/// gave it 34 squares at one depth, and 62 x 62 crowns fit the largest board.
+const CROWN: [&str; 14] = [
+    "###.###...###",
+    "##.#.##.##..#",
+    "#..#..#.#...#",
+    "......#.##.#.",
+    "#.#.#.#.#....",
+    ".#...#..#.#..",
+    "...#....#.#.#",
+    "..#..#....#..",
+    "..#.#.##.#...",
+    ".......#...#.",
+    "#.#.....#.#.#",
+    ".#...#.......",
+    "....#....#...",
+    "#.#..........",
 ];
-const CROWN_RADIUS: i32 = 6;
+/// How far the crossbar must run to reach every way into a crown.
+const CROWN_REACH: i32 = 11;
 /// Half the distance between crowns, which leaves room for a wall, a corridor and a wall.
 const SHORTEST_ARM: i32 = 8;
 
@@ -38,20 +41,20 @@ pub fn build([width, height]: [u16; 2]) -> Board {
 
 /// Digs an H about (x, y). Whatever falls off the board is cut away.
 fn branch(board: &mut Board, x: i32, y: i32, arm: i32) {
-    (x - arm..=x + arm).for_each(|x| dig(board, x, y));
-    for (tip_x, up) in [(x - arm, 1), (x - arm, -1), (x + arm, 1), (x + arm, -1)] {
-        let tip_y = y + up * arm;
+    let reach = arm.max(CROWN_REACH);
+    (x - reach..=x + reach).for_each(|x| dig(board, x, y));
+    for (east, north) in [(-1, 1), (-1, -1), (1, 1), (1, -1)] {
         if arm > SHORTEST_ARM {
-            (0..=arm).for_each(|along| dig(board, tip_x, y + up * along));
+            let (tip_x, tip_y) = (x + east * arm, y + north * arm);
+            (0..=arm).for_each(|along| dig(board, tip_x, y + north * along));
             if on_board(board, tip_x, tip_y).is_some() {
                 branch(board, tip_x, tip_y, arm / 2);
             }
             continue;
         }
-        (0..arm - CROWN_RADIUS).for_each(|along| dig(board, tip_x, y + up * along));
-        for (along, row) in (-CROWN_RADIUS..).zip(CROWN) {
-            let open = (-CROWN_RADIUS..).zip(row.bytes()).filter(|&(_, tile)| tile == tile::OPEN);
-            open.for_each(|(across, _)| dig(board, tip_x + across, tip_y + up * along));
+        for (along, row) in (1..).zip(CROWN) {
+            let open = (2..).zip(row.bytes()).filter(|&(_, tile)| tile == tile::OPEN);
+            open.for_each(|(across, _)| dig(board, x + east * across, y + north * along));
         }
     }
 }

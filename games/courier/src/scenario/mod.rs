@@ -136,10 +136,11 @@ fn generate_packages(config: &Config, board: &Board, start: Square, rng: &mut Rn
     }
     let destinations = match config.destinations {
         0 => sites,
-        // Mirroring doubles them.
+        // Mirroring doubles them, all but an odd one.
         count if symmetric => (0..count.div_ceil(2)).map(|_| any(&sites, rng)).collect(),
         count => (0..count).map(|_| any(&sites, rng)).collect(),
     };
+    let unmirrored = destinations.last().copied().filter(|_| config.destinations % 2 == 1);
     let count = u32::from(config.package_count);
     let mut packages: Vec<Consignment> = Vec::new();
     for id in 0..count {
@@ -150,7 +151,7 @@ fn generate_packages(config: &Config, board: &Board, start: Square, rng: &mut Rn
             let (twin_at, twin) = packages[id as usize - 1];
             at = Some(opposite(board, twin_at)).filter(|&at| board.tile(at) == tile::BASE).unwrap_or(twin_at);
             weight = twin.weight;
-            to = if config.destinations == 1 { twin.to } else { opposite(board, twin.to) };
+            to = if Some(twin.to) == unmirrored { twin.to } else { opposite(board, twin.to) };
         } else if symmetric && id + 1 == count {
             // Both sides are as near to the odd one out, and its odd weight means that they cannot split evenly.
             at = Some(centre(board)).filter(|&centre| board.tile(centre) == tile::BASE).unwrap_or(at);
