@@ -68,13 +68,12 @@ fn panel(world: &World, seat: Seat, first_id: u32, scene: &mut Scene) {
         style: GaugeStyle::Bar,
     };
     let readout = |label, text| Shape::Readout { label, text };
-    let load = world.load(seat);
     // In a crowd, a panel has room only for its first entries.
     let items = [
         Some(readout("Score", robot.score.to_string())),
         Some(match world.capacity {
-            0 => readout("Load", load.to_string()),
-            capacity => gauge("Load", load as f64, capacity),
+            0 => readout("Packages", world.packages_of(seat).to_string()),
+            capacity => gauge("Load", world.freight.load(seat) as f64, capacity),
         }),
         (world.purse > 0).then(|| gauge("Money", robot.money.into(), world.purse)),
         Some(match robot.death {
@@ -101,7 +100,7 @@ fn body(world: &World, seat: Seat, first_id: u32, scene: &mut Scene) {
         wrecked: robot.death.is_some(),
     };
     scene.add(first_id + 10, sprite).of(seat);
-    if world.freight.carried_by(seat).len() > 0 || robot.stated_load > 0 {
+    if world.packages_of(seat) > 0 {
         scene.add(first_id + 11, Shape::Badge { badge: Badge::Laden }).of(seat);
     }
     // All that a robot sees of the piles is the one under it.

@@ -16,15 +16,18 @@ pub fn turn(world: &World, film: &mut Film) {
         for handling in [Handling::Picked, Handling::Delivered, Handling::Dropped] {
             cargo(world, seat, handling, film);
         }
-        let mut pusher = None;
+        let mut culprit = Some(seat);
         for &deed in &robot.deeds {
             match deed {
                 Deed::Pushed(direction, by) => {
-                    pusher = by;
+                    culprit = by;
                     film.event(Event::Push { target: seat, direction: draw::degrees(direction).into() })
                         .seat = by;
                 }
-                Deed::Died(death) => die(world, seat, death, pusher, film),
+                Deed::Died(death) => die(world, seat, death, culprit, film),
+                Deed::Scored(points) => {
+                    film.event(Event::Caption { text: format!("scores {points}") }).of(seat);
+                }
                 _ => {}
             }
         }
@@ -49,11 +52,16 @@ fn cargo(world: &World, seat: Seat, handling: Handling, film: &mut Film) {
     }
 }
 
-fn die(world: &World, seat: Seat, death: Death, pusher: Option<Seat>, film: &mut Film) {
+/// The culprit is the robot itself unless it was pushed, and a log may not show by whom.
+fn die(world: &World, seat: Seat, death: Death, culprit: Option<Seat>, film: &mut Film) {
     let at = draw::resting_place(world, seat);
     let style = if death == Death::Drowned { BlastStyle::Splash } else { BlastStyle::Sparks };
     film.event(Event::Blast { style, x: at.x.into(), y: at.y.into(), radius: 0.8.into() });
-    film.event(Event::Destroyed { target: seat }).of(pusher.unwrap_or(seat));
-    let text = if pusher.is_some() { "was pushed into the water" } else { death.story() };
+    film.event(Event::Destroyed { target: seat }).seat = culprit;
+    let text = if death == Death::Drowned && culprit != Some(seat) {
+        "was pushed into the water"
+    } else {
+        death.story()
+    };
     film.event(Event::Caption { text: text.into() }).of(seat);
 }

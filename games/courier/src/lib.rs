@@ -14,8 +14,11 @@ mod files;
 mod film;
 mod freight;
 mod knowledge;
+mod logs;
 mod rules;
 mod scenario;
+#[cfg(test)]
+mod tests;
 mod view;
 mod wire;
 mod world;
@@ -31,7 +34,10 @@ pub use crate::rules::Courier;
 pub use crate::view::{Brief, Event, Obs, Package, RobotId, Sighting, Window};
 
 pub fn kit() -> Kit<Courier> {
-    let starters = &[Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") }];
+    let starters = &[
+        Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") },
+        Starter { file_name: "bot.js", source: include_str!("../starters/bot.js") },
+    ];
     let basics = Kit::new(include_str!("../RULES.md"), bots::house(), starters, files::MAPS);
-    Kit { wire: Some(wire::WIRE), flags: files::flags(), ..basics }
+    Kit { wire: Some(wire::WIRE), flags: files::flags(), log_formats: logs::FORMATS, ..basics }
 }

@@ -4,15 +4,17 @@ use std::cmp::Reverse;
 
 use botyard_core::scene::Scene;
 use botyard_core::{
-    Digest, Game, Info, Input, Limits, NoSetup, Outcome, Report, Rng, Seat, SeatSet, Seed, SetupError, Team,
+    Digest, Game, GameJson, Info, Input, Limits, NoSetup, Outcome, Report, Rng, Seat, SeatSet, Seed,
+    SetupError, Team,
 };
 
 use crate::action::{Action, Command, PackageId};
 use crate::board::Direction;
 use crate::config::Config;
 use crate::freight::Place;
+use crate::logs::minutes;
 use crate::view::{self, Brief, Obs};
-use crate::world::{Death, Deed, Opening, World};
+use crate::world::{Death, Deed, World};
 use crate::{draw, film, scenario};
 
 #[derive(Clone)]
@@ -21,7 +23,7 @@ pub struct Courier {
     max_turns: u32,
     luck: Rng,
     /// This turn's bidders, in the order of play.
-    queue: Vec<Seat>,
+    pub(crate) queue: Vec<Seat>,
 }
 
 impl Game for Courier {
@@ -44,7 +46,7 @@ impl Game for Courier {
 
     fn new(config: &Config, teams: &[Team], seed: Seed) -> Result<Self, SetupError> {
         let opening = scenario::opening(config, teams.len(), seed)?;
-        Ok(Self { max_turns: config.max_turns, ..Self::begin(opening, seed) })
+        Ok(Self { max_turns: config.max_turns, ..Self::in_world(World::new(opening), seed) })
     }
 
     fn brief(&self, seat: Seat) -> Brief {
@@ -121,11 +123,16 @@ impl Game for Courier {
     fn backdrop(&self, scene: &mut Scene) {
         draw::board(&self.world.board, scene);
     }
+
+    fn minutes(&self) -> Option<GameJson> {
+        let world = &self.world;
+        Some(if world.turn == 0 { minutes::of_opening(world) } else { minutes::of_turn(world, &self.queue) })
+    }
 }
 
 impl Courier {
-    pub(crate) fn begin(opening: Opening, seed: Seed) -> Self {
-        Self { world: World::new(opening), max_turns: 0, luck: seed.stream("luck", 0), queue: Vec::new() }
+    pub(crate) fn in_world(world: World, seed: Seed) -> Self {
+        Self { world, max_turns: 0, luck: seed.stream("luck", 0), queue: Vec::new() }
     }
 
     fn charge_bids(&mut self, inputs: &[Input<Action>], report: &mut Report) {

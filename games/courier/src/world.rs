@@ -20,15 +20,17 @@ pub enum Deed {
     Picked(PackageId),
     Dropped(PackageId),
     Delivered(PackageId),
-    /// Whether or not it moves. A log does not say by whom.
+    /// Whether or not it moves. A log may not show by whom.
     Pushed(Direction, Option<Seat>),
     Died(Death),
     /// This and the rest come only from logs. The robot joins the game, or is found somewhere else.
     Placed(Square),
-    Scored(u64),
+    /// It gains these points.
+    Scored(u32),
+    /// It now has this money.
     Funded(u32),
-    /// The weight that it carries, in a log that names no packages.
-    Loaded(u64),
+    /// It now carries this many packages, in a log that does not name them.
+    Holding(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,7 +71,7 @@ pub struct Robot {
     /// The way that it last went, or tried to.
     pub facing: Direction,
     pub death: Option<Death>,
-    pub stated_load: u64,
+    unnamed_packages: u32,
 }
 
 #[derive(Clone)]
@@ -110,7 +112,7 @@ impl World {
             bid: 0,
             facing: Direction::N,
             death: None,
-            stated_load: 0,
+            unnamed_packages: 0,
         };
         Self {
             freight: Freight::new(&board, packages, robots.len()),
@@ -153,7 +155,7 @@ impl World {
                 self.crowd.pushed = self.crowd.pushed.with(seat);
             }
             Deed::Died(death) => {
-                (robot.death, robot.stated_load) = (Some(death), 0);
+                (robot.death, robot.unnamed_packages) = (Some(death), 0);
                 self.crowd.alive = self.crowd.alive.without(SeatSet::only(seat));
                 self.freight.lose_all(seat);
             }
@@ -162,14 +164,15 @@ impl World {
                 self.crowd.alive = self.crowd.alive.with(seat);
                 self.began_turn = self.began_turn.with(seat);
             }
-            Deed::Scored(score) => robot.score = score,
+            Deed::Scored(points) => robot.score += u64::from(points),
             Deed::Funded(money) => robot.money = money,
-            Deed::Loaded(load) => robot.stated_load = load,
+            Deed::Holding(count) => robot.unnamed_packages = count,
         }
     }
 
-    pub fn load(&self, seat: Seat) -> u64 {
-        self.freight.load(seat) + self.robots[seat].stated_load
+    /// How many packages a robot carries.
+    pub fn packages_of(&self, seat: Seat) -> usize {
+        self.freight.carried_by(seat).len() + self.robots[seat].unnamed_packages as usize
     }
 
     /// The dead keep their points.

@@ -8,10 +8,12 @@ from collections import deque
 from typing import Any
 
 Square = tuple[int, int]
+Move = tuple[Square, str]  # where it starts, and its direction
 STEPS = {"N": (0, 1), "E": (1, 0), "S": (0, -1), "W": (-1, 0)}
 
 land: set[Square] = set()
 sources: set[Square] = set()  # squares that may still have packages for us
+route: list[Move] = []  # the moves still to make, last first
 
 
 def start(info: dict[str, Any]) -> None:
@@ -38,24 +40,29 @@ def act(obs: dict[str, Any]) -> dict[str, Any]:
     if wanted:
         return {"bid": 1, "pick": wanted}
 
-    goals = {(p["to"][0], p["to"][1]) for p in obs["carrying"]} or sources
-    if direction := first_step(at, goals):
-        return {"bid": 1, "move": direction}
+    # Plan again at the end of the route, or when a push has taken us off it.
+    if not route or route[-1][0] != at:
+        route[:] = shortest_walk(at, {(p["to"][0], p["to"][1]) for p in obs["carrying"]} or sources)
+    if route:
+        return {"bid": 1, "move": route.pop()[1]}
     # Nothing is left to do. Spending everything retires the robot, which keeps its score.
     return {"bid": max(obs["money"], 1), "drop": []}
 
 
-def first_step(origin: Square, goals: set[Square]) -> str | None:
-    """The first move of a shortest walk to any of the goals."""
-    first: dict[Square, str | None] = {origin: None}
+def shortest_walk(origin: Square, goals: set[Square]) -> list[Move]:
+    entered: dict[Square, Move | None] = {origin: None}
     queue = deque([origin])
     while queue:
         x, y = square = queue.popleft()
         if square in goals:
-            return first[square]
+            moves = []
+            while move := entered[square]:
+                moves.append(move)
+                square = move[0]
+            return moves
         for direction, (east, north) in STEPS.items():
             ahead = (x + east, y + north)
-            if ahead in land and ahead not in first:
-                first[ahead] = first[square] or direction
+            if ahead in land and ahead not in entered:
+                entered[ahead] = (square, direction)
                 queue.append(ahead)
-    return None
+    return []

@@ -48,8 +48,16 @@ pub fn flags() -> Vec<Flag<Courier>> {
     ]
 }
 
-pub fn without_byte_order_mark(text: &str) -> &str {
+fn without_byte_order_mark(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// A line's number, and its text with no blanks around it.
+pub type Line<'a> = (usize, &'a str);
+
+/// The lines that are not blank.
+pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    (1..).zip(without_byte_order_mark(text).lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
 /// Reads `W H`.
@@ -58,34 +66,30 @@ pub fn read_size(line: &str) -> Option<(usize, usize)> {
     width.parse().ok().zip(height.trim_start().parse().ok())
 }
 
-/// `rows` begin at `first_line`, and must be of the size that a `W H` line gave.
+/// `size` is the number of a `W H` line, and what it says.
 pub fn read_rows(
-    rows: &[&str],
-    first_line: usize,
-    size: Option<(usize, usize)>,
+    rows: &[Line],
+    size: Option<(usize, (usize, usize))>,
     south_first: bool,
 ) -> Result<Board, String> {
-    let board = Board::from_rows(rows, south_first)
-        .map_err(|BadRow(index, problem)| format!("line {}: {problem}", first_line + index))?;
+    let line_of = |index: usize| rows.get(index).map_or(size.map_or(1, |(line, _)| line + 1), |row| row.0);
+    let board = Board::from_rows(&Vec::from_iter(rows.iter().map(|row| row.1)), south_first)
+        .map_err(|BadRow(index, problem)| format!("line {}: {problem}", line_of(index)))?;
     let found = (usize::from(board.width()), usize::from(board.height()));
-    match size.filter(|&size| size != found) {
+    match size.filter(|&(_, size)| size != found) {
         None => Ok(board),
-        Some((width, height)) => Err(format!(
-            "line {}: the size is given as {width} x {height}, but the rows make {} x {}",
-            first_line - 1,
-            found.0,
-            found.1
+        Some((line, (width, height))) => Err(format!(
+            "line {line}: the size is given as {width} x {height}, but the rows make {} x {}",
+            found.0, found.1
         )),
     }
 }
 
 /// Bare rows run north first. After a line of `W H` they are in the wire's order.
 pub fn read_map(text: &str) -> Result<Board, String> {
-    let lines = Vec::from_iter(without_byte_order_mark(text).trim_end().lines().map(str::trim));
-    let blank = lines.iter().take_while(|line| line.is_empty()).count();
-    let size = lines.get(blank).and_then(|line| read_size(line));
-    let skipped = blank + usize::from(size.is_some());
-    read_rows(&lines[skipped..], skipped + 1, size, size.is_some())
+    let mut lines = lines(text).peekable();
+    let size = lines.next_if_map(|(number, line)| Ok((number, read_size(line).ok_or((number, line))?)));
+    read_rows(&Vec::from_iter(lines), size, size.is_some())
 }
 
 fn read_packages(config: &mut Config, text: &str) -> Result<(), SetupError> {

@@ -68,6 +68,46 @@ impl<'a> Scanner<'a> {
         Ok(number)
     }
 
+    /// A constructor's name.
+    pub fn word(&mut self, wanted: &str) -> Result<&'a str, String> {
+        let offset = self.here();
+        self.offset += self.text[offset..].bytes().take_while(u8::is_ascii_alphabetic).count();
+        if self.offset > offset { Ok(&self.text[offset..self.offset]) } else { Err(self.expected(wanted)) }
+    }
+
+    /// What stands between quotes, with its escapes as they are.
+    pub fn quoted(&mut self) -> Result<&'a str, String> {
+        self.expect("\"")?;
+        let (rest, mut is_escaped) = (&self.text[self.offset..], false);
+        let length = rest.bytes().position(|byte| {
+            let closes = byte == b'"' && !is_escaped;
+            is_escaped = byte == b'\\' && !is_escaped;
+            closes
+        });
+        let length = length.ok_or_else(|| self.error_at(self.offset - 1, "this quote is never closed"))?;
+        self.offset += length + 1;
+        Ok(&rest[..length])
+    }
+
+    /// Goes on to the comma or bracket that ends a list's item.
+    pub fn skip_rest_of_item(&mut self) -> Result<(), String> {
+        let mut depth = 0usize;
+        while let Some(next) = self.text[self.offset..].chars().next() {
+            match next {
+                '"' => {
+                    self.quoted()?;
+                    continue;
+                }
+                ',' | ')' | ']' | '}' if depth == 0 => break,
+                '(' | '[' | '{' => depth += 1,
+                ')' | ']' | '}' => depth -= 1,
+                _ => {}
+            }
+            self.offset += next.len_utf8();
+        }
+        Ok(())
+    }
+
     pub fn square(&mut self) -> Result<Square, String> {
         self.expect("(")?;
         let x = self.number("an x from 1 to 1000")?;
