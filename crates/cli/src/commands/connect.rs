@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use botyard_core::{Framing, Page};
 use botyard_links::HostChannel;
-use botyard_runner::{AnyGame, Entrant, Visit, Visited};
+use botyard_runner::{AnyGame, Entrant, Speaks, Visit, Visited};
 use clap::Args;
 
 use super::host::USUAL_PORT;
@@ -43,6 +43,11 @@ impl Connect {
     pub fn run(self, output: Output) -> Result<Verdict> {
         let game = botyard_catalog::game(&self.game)?;
         let mut entrant = botyard_catalog::entrants(game, &[&self.bot])?.remove(0);
+        // Its wire tells things, such as the host's settings and a tie, that `/bot` has no words for.
+        ensure!(
+            entrant.traits().speaks != Speaks::Wire || game.wire().is_none(),
+            "a `dial:` bot connects by itself: run its command with the host's address"
+        );
         entrant.name = self.name.clone().unwrap_or(entrant.name);
         let destination = destination(game, &self.address)?;
         let visits = thread::scope(|scope| {

@@ -11,7 +11,7 @@ use tungstenite::http::uri::Authority;
 use tungstenite::http::{HeaderMap, StatusCode, Uri, header};
 use tungstenite::protocol::WebSocketConfig;
 
-use super::{Frames, Socket, Stream};
+use super::{Socket, Stream};
 
 /// Where a host speaks the JSON protocol.
 pub const BOT_PATH: &str = "/bot";
@@ -33,7 +33,7 @@ impl Socket {
             let query = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
             let name = query.into_iter().find(|(key, _)| key == "name").map(|(_, name)| name.into_owned());
             knock = Some(Knock { path: request.uri().path().into(), name });
-            if is_foreign_origin(request.headers()) || (on_loopback && !is_local_name(request.headers())) {
+            if is_foreign_origin(request.headers()) || may_be_rebound(request.headers(), on_loopback) {
                 let mut refusal =
                     ErrorResponse::new(Some("A page of another site cannot take a seat.\n".into()));
                 *refusal.status_mut() = StatusCode::FORBIDDEN;
@@ -43,7 +43,7 @@ impl Socket {
         };
         let begun = tungstenite::accept_hdr_with_config(Stream::new(tcp)?, screen, Some(config(limit)));
         match (complete(begun, |handshake| handshake.get_mut().get_mut()), knock) {
-            (Ok(web), knock) => Ok((Self::of(Frames::Web(web.into()), limit), knock.unwrap_or_default())),
+            (Ok(web), knock) => Ok((Self::web(web, limit), knock.unwrap_or_default())),
             (Err(error), Some(_)) => Err(error),
             (Err(error), None) => {
                 let _ = plain.write_all(
@@ -57,14 +57,13 @@ impl Socket {
     pub(super) fn knock(tcp: TcpStream, uri: &Uri, limit: usize) -> io::Result<Self> {
         let begun = tungstenite::client::client_with_config(uri, Stream::new(tcp)?, Some(config(limit)));
         let (web, _) = complete(begun, |handshake| handshake.get_mut().get_mut())?;
-        Ok(Self::of(Frames::Web(web.into()), limit))
+        Ok(Self::web(web, limit))
     }
 }
 
 fn config(limit: usize) -> WebSocketConfig {
-    // tungstenite clears its whole read buffer before each read.
     WebSocketConfig::default()
-        .read_buffer_size(4096)
+        .read_buffer_size(Socket::READ_BYTES)
         .max_frame_size(Some(limit))
         .max_message_size(Some(limit))
 }
@@ -104,6 +103,33 @@ pub fn is_local_name(headers: &HeaderMap) -> bool {
     host(headers).is_some_and(|authority| is_local(authority.host()))
 }
 
+/// Whether this may be a page whose site has pointed its own name at us. Some libraries send an origin too, and on
+/// a network they may use the machine's name, but a page cannot hide its browser's user agent.
+fn may_be_rebound(headers: &HeaderMap, on_loopback: bool) -> bool {
+    let is_browser =
+        headers.get(header::USER_AGENT).is_some_and(|agent| agent.as_bytes().starts_with(b"Mozilla/"));
+    headers.contains_key(header::ORIGIN) && !is_local_name(headers) && (on_loopback || is_browser)
+}
+
 fn host(headers: &HeaderMap) -> Option<Authority> {
     Authority::try_from(headers.get(header::HOST)?.as_bytes()).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_a_network_a_program_may_use_the_machines_name_and_a_page_may_not() {
+        let request = |agent: &str| {
+            let fields = [
+                (header::HOST, "arena:3000"),
+                (header::ORIGIN, "http://arena:3000"),
+                (header::USER_AGENT, agent),
+            ];
+            HeaderMap::from_iter(fields.map(|(name, value)| (name, value.parse().unwrap())))
+        };
+        assert!(may_be_rebound(&request("Mozilla/5.0 (X11)"), false));
+        assert!(!may_be_rebound(&request("Python/3.11"), false));
+    }
 }

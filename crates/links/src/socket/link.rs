@@ -1,3 +1,4 @@
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -21,9 +22,10 @@ const KEEP_ALIVE_INTERVAL: Duration = Duration::from_secs(2);
 pub struct SocketLink {
     socket: Arc<Mutex<Socket>>,
     terms: Terms,
-    /// When the stage in hand was posted.
-    posted: Instant,
+    /// When the stage in hand was sent, once it has been.
+    sent: Option<Instant>,
     messages: usize,
+    reads_in_passing: usize,
     turns: u32,
     missed: u32,
     /// What every turn gets once the bot is no longer waited for.
@@ -34,12 +36,19 @@ pub struct SocketLink {
 impl SocketLink {
     pub fn new(socket: Socket, terms: &Terms) -> Self {
         let socket = Arc::new(Mutex::new(socket));
-        if terms.deadlines.turn.is_none_or(|deadline| deadline > KEEP_ALIVE_INTERVAL) {
-            let minded = Arc::downgrade(&socket);
-            thread::spawn(move || keep_alive(&minded));
+        let minded = Arc::downgrade(&socket);
+        thread::spawn(move || keep_alive(&minded));
+        Self {
+            socket,
+            terms: *terms,
+            sent: None,
+            messages: 0,
+            reads_in_passing: 0,
+            turns: 0,
+            missed: 0,
+            gone: None,
+            closed: None,
         }
-        let posted = Instant::now();
-        Self { socket, terms: *terms, posted, messages: 0, turns: 0, missed: 0, gone: None, closed: None }
     }
 
     /// With a `tree`, the bot is a process of ours, and its deadline counts its CPU time.
@@ -56,7 +65,7 @@ impl SocketLink {
         let deadline = self.terms.deadlines.of(stage).map(|deadline| deadline + extra);
         let mut clock =
             deadline.zip(tree).map(|(deadline, tree)| (Clock::start(deadline, self.missed > 0), tree));
-        let (sent, mut late) = (Instant::now(), None);
+        let (sent, mut late) = (*self.sent.get_or_insert_with(Instant::now), None::<String>);
         loop {
             if self.hand_over(&mut socket, TURN_MESSAGES, notebook, hear)? {
                 self.missed = 0;
@@ -67,7 +76,11 @@ impl SocketLink {
                 let flood = format!("it sent over {TURN_MESSAGES} messages at {stage}");
                 return Err(self.give_up(&mut socket, Fault::new(FaultKind::Malformed, flood)));
             }
-            if let Some(why) = late {
+            if let Some(why) = &late {
+                // An answer that came while the host was held up, or waited for another bot, was not late.
+                if self.read_in_passing(&mut socket)? {
+                    continue;
+                }
                 return Err(self.timed_out(&mut socket, stage, why));
             }
             let left = match (&mut clock, deadline) {
@@ -75,16 +88,24 @@ impl SocketLink {
                     clock.look(tree.usage(), Instant::now()).map(|()| Some(clock.until_next_look()))
                 }
                 (Some((clock, _)), _) => Ok(Some(clock.until_next_look())),
-                (None, Some(deadline)) => match deadline.checked_sub(self.posted.elapsed()) {
+                (None, Some(deadline)) => match deadline.checked_sub(sent.elapsed()) {
                     None => Err(format!("none came within {} ms", deadline.as_millis())),
                     left => Ok(left),
                 },
                 (None, None) => Ok(None),
             };
-            // An answer that came while the host was held up, or waited for another bot, was not late.
-            socket.wait(*left.as_ref().unwrap_or(&Some(Duration::ZERO)))?;
-            late = left.err();
+            match left {
+                Ok(time) => drop(socket.wait(time)?),
+                Err(why) => late = Some(why),
+            }
         }
+    }
+
+    /// Reads more of what has come already. False if there is none, or the stage has read two messages' worth.
+    fn read_in_passing(&mut self, socket: &mut Socket) -> io::Result<bool> {
+        self.reads_in_passing += 1;
+        let has_room = self.reads_in_passing * Socket::READ_BYTES <= 2 * self.terms.limits.reply_bytes;
+        Ok(has_room && socket.wait(Some(Duration::ZERO))?)
     }
 
     fn open<'a>(&self, shared: &'a Mutex<Socket>, outbox: &Outbox) -> Result<MutexGuard<'a, Socket>, Fault> {
@@ -121,7 +142,7 @@ impl SocketLink {
         Ok(false)
     }
 
-    fn timed_out(&mut self, socket: &mut Socket, stage: Stage, why: String) -> LinkError {
+    fn timed_out(&mut self, socket: &mut Socket, stage: Stage, why: &str) -> LinkError {
         self.missed += 1;
         if self.missed > DEADLINES_OF_GRACE {
             let why = format!("it was disconnected at {stage}, after {} missed deadlines", self.missed);
@@ -138,12 +159,13 @@ impl SocketLink {
 
 impl Link for SocketLink {
     fn post(&mut self, stage: Stage, outbox: &mut Outbox) {
-        (self.posted, self.messages) = (Instant::now(), 0);
+        (self.sent, self.messages, self.reads_in_passing) = (None, 0, 0);
         self.turns += u32::from(stage != Stage::Startup);
         // A bot that pays for its time is asked alone, so that it does not pay for another's.
         if self.terms.limits.work_per_microsecond == 0 {
             drop(self.open(&self.socket, outbox));
             outbox.clear();
+            self.sent = Some(Instant::now());
         }
     }
 
@@ -166,16 +188,12 @@ impl Link for SocketLink {
     ) -> Result<(), LinkError> {
         let shared = self.socket.clone();
         let mut socket = self.open(&shared, outbox)?;
-        // Each read takes a few KiB, and this bounds those that hold only pings or a part of a frame.
-        for _ in 0..TICK_MESSAGES {
-            if self.hand_over(&mut socket, TICK_MESSAGES, notebook, hear)? {
-                break;
-            }
+        while !self.hand_over(&mut socket, TICK_MESSAGES, notebook, hear)? {
             if self.messages >= TICK_MESSAGES {
                 notebook.slip(format!("a tick takes {TICK_MESSAGES} messages, and any more must wait"));
                 break;
             }
-            if !socket.wait(Some(Duration::ZERO))? {
+            if !self.read_in_passing(&mut socket)? {
                 break;
             }
         }
@@ -202,7 +220,7 @@ fn lock(socket: &Mutex<Socket>) -> MutexGuard<'_, Socket> {
     socket.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
-/// While the match waits for one bot, perhaps at a breakpoint, the others' pings still need answers.
+/// Pings need answers while a bot is not being asked: it may be out of the match, or another may be at a breakpoint.
 fn keep_alive(socket: &Weak<Mutex<Socket>>) {
     loop {
         thread::sleep(KEEP_ALIVE_INTERVAL);

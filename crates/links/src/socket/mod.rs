@@ -35,10 +35,30 @@ pub struct Socket {
 
 enum Frames {
     Lines(Stream, Lines),
-    Web(Box<WebSocket<Stream>>),
+    Web(Box<WebSocket<Stream>>, Pings),
+}
+
+/// Each ping costs a write, so a flood of them could hold up a tick.
+struct Pings {
+    since: Instant,
+    count: u32,
+}
+
+impl Pings {
+    const MOST_IN_A_SECOND: u32 = 100;
+
+    fn one_is_too_many(&mut self) -> bool {
+        if self.since.elapsed() > Duration::from_secs(1) {
+            (self.since, self.count) = (Instant::now(), 0);
+        }
+        self.count += 1;
+        self.count > Self::MOST_IN_A_SECOND
+    }
 }
 
 impl Socket {
+    /// tungstenite clears its whole buffer before each read, so it is a small one.
+    const READ_BYTES: usize = 4096;
     const MAX_READ_AHEAD: usize = 64;
     const MAX_UNSENT_BYTES: usize = 16 << 20;
 
@@ -46,6 +66,10 @@ impl Socket {
     pub fn lines(tcp: TcpStream, limit: usize) -> io::Result<Self> {
         let lines = Lines::new(tcp.try_clone()?, limit);
         Ok(Self::of(Frames::Lines(Stream::new(tcp)?, lines), limit))
+    }
+
+    fn web(web: WebSocket<Stream>, limit: usize) -> Self {
+        Self::of(Frames::Web(web.into(), Pings { since: Instant::now(), count: 0 }), limit)
     }
 
     fn of(frames: Frames, limit: usize) -> Self {
@@ -57,7 +81,7 @@ impl Socket {
             match &mut self.frames {
                 Frames::Lines(stream, _) => stream.queue(&[message, b"\n"]),
                 // This fails only on a closed connection, which reading reports.
-                Frames::Web(web) => drop(web.write(Message::text(&*String::from_utf8_lossy(message)))),
+                Frames::Web(web, _) => drop(web.write(Message::text(&*String::from_utf8_lossy(message)))),
             }
         }
         self.flush();
@@ -92,12 +116,13 @@ impl Socket {
         if self.inbox.len() < Self::MAX_READ_AHEAD && self.wait(Some(Duration::ZERO)).is_ok() {
             self.read_ahead();
         }
+        self.flush();
         self.broken.is_none()
     }
 
     /// Says goodbye without waiting.
     pub fn close(&mut self) {
-        if let Frames::Web(web) = &mut self.frames {
+        if let Frames::Web(web, _) = &mut self.frames {
             let _ = web.close(None);
         }
         self.flush();
@@ -124,7 +149,7 @@ impl Socket {
         }
         let decoded = match &mut self.frames {
             Frames::Lines(_, lines) => next_line(lines, self.limit),
-            Frames::Web(web) => next_frame(web, self.limit),
+            Frames::Web(web, pings) => next_frame(web, pings, self.limit),
         };
         decoded.unwrap_or_else(|fault| {
             self.broken = Some(fault);
@@ -135,7 +160,7 @@ impl Socket {
     fn flush(&mut self) {
         match &mut self.frames {
             Frames::Lines(stream, _) => stream.push(),
-            Frames::Web(web) => drop(web.flush()),
+            Frames::Web(web, _) => drop(web.flush()),
         }
         if self.stream().unsent() > Self::MAX_UNSENT_BYTES {
             self.broken.get_or_insert(Fault::new(FaultKind::Crash, "it does not read its messages"));
@@ -145,7 +170,7 @@ impl Socket {
     fn stream(&mut self) -> &mut Stream {
         match &mut self.frames {
             Frames::Lines(stream, _) => stream,
-            Frames::Web(web) => web.get_mut(),
+            Frames::Web(web, _) => web.get_mut(),
         }
     }
 }
@@ -160,7 +185,7 @@ fn next_line(lines: &mut Lines, limit: usize) -> Result<Option<Bytes>, Fault> {
     }
 }
 
-fn next_frame(web: &mut WebSocket<Stream>, limit: usize) -> Result<Option<Bytes>, Fault> {
+fn next_frame(web: &mut WebSocket<Stream>, pings: &mut Pings, limit: usize) -> Result<Option<Bytes>, Fault> {
     let malformed = |why: String| Err(Fault::new(FaultKind::Malformed, why));
     loop {
         return match web.read() {
@@ -169,6 +194,9 @@ fn next_frame(web: &mut WebSocket<Stream>, limit: usize) -> Result<Option<Bytes>
             Ok(Message::Close(_))
             | Err(Error::ConnectionClosed | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => {
                 Err(hung_up(None))
+            }
+            Ok(_) if pings.one_is_too_many() => {
+                malformed(format!("it sent over {} pings in a second", Pings::MOST_IN_A_SECOND))
             }
             Ok(_) => continue,
             Err(Error::Io(error)) if error.kind() == io::ErrorKind::WouldBlock => Ok(None),

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use axum::extract::ws::Utf8Bytes;
 use botyard_runner::{Audience, MatchResult, Moves, Shadow, random_bits};
 use serde_json::{Value, json};
-use tokio::sync::broadcast;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, broadcast};
 
 use super::screen::{Cue, Screen, lock};
 
@@ -17,6 +17,7 @@ use super::screen::{Cue, Screen, lock};
 const BATCH_INTERVAL: Duration = Duration::from_millis(10);
 /// Past this many unsent steps the oldest are passed over.
 const MAX_BACKLOG: usize = 100_000;
+const MAX_SPECTATORS: usize = 512;
 const FAREWELL_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +30,19 @@ pub enum Delay {
 pub struct Feeds {
     public: Feed,
     keyed: Option<(String, Feed)>,
+    room: Arc<Semaphore>,
 }
 
 impl Feeds {
     pub fn new(delay: Delay) -> Self {
         let live = Delay::By(Duration::ZERO);
         let keyed = (delay != live).then(|| (format!("{:032x}", random_bits()), Feed::start(live)));
-        Self { public: Feed::start(delay), keyed }
+        Self { public: Feed::start(delay), keyed, room: Semaphore::new(MAX_SPECTATORS).into() }
+    }
+
+    /// A spectator holds one until its last message has been written.
+    pub fn take_place(&self) -> Option<OwnedSemaphorePermit> {
+        self.room.clone().try_acquire_owned().ok()
     }
 
     pub fn key(&self) -> Option<&str> {
@@ -68,9 +75,10 @@ impl Feeds {
         self.all().for_each(|feed| feed.cue(Cue::End(message.clone())));
     }
 
-    pub fn wait_until_delivered(&self) {
+    pub fn see_spectators_out(&self) {
         let until = Instant::now() + FAREWELL_TIME;
-        while Instant::now() < until && self.all().any(|feed| lock(&feed.screen).has_more_to_show()) {
+        while Instant::now() < until && self.room.available_permits() < MAX_SPECTATORS {
+            self.all().for_each(|feed| lock(&feed.screen).hang_up_if_all_is_shown());
             thread::sleep(BATCH_INTERVAL);
         }
     }

@@ -88,6 +88,6 @@ impl Host {
 
     /// Gives those who are watching a moment to receive the end of the last match.
     pub fn close(self) {
-        self.feeds.wait_until_delivered();
+        self.feeds.see_spectators_out();
     }
 }

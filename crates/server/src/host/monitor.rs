@@ -5,17 +5,16 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade};
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use serde::Deserialize;
-use tokio::sync::Semaphore;
+use tokio::sync::broadcast::error::RecvError;
 
 use super::feed::Feeds;
 
-const MAX_SPECTATORS: usize = 512;
 /// A spectator that takes longer over one message is dropped.
 const SEND_TIME: Duration = Duration::from_secs(10);
 /// Spectators have nothing to say.
@@ -30,11 +29,11 @@ pub fn routes(feeds: Arc<Feeds>) -> Router {
     Router::new()
         .route("/", get(Html(Bytes::from(botyard_web::live_page()))))
         .route("/monitor", get(admit))
-        .with_state((feeds, Arc::new(Semaphore::new(MAX_SPECTATORS))))
+        .with_state(feeds)
 }
 
 async fn admit(
-    State((feeds, room)): State<(Arc<Feeds>, Arc<Semaphore>)>,
+    State(feeds): State<Arc<Feeds>>,
     Query(Pass { key }): Query<Pass>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
@@ -42,7 +41,7 @@ async fn admit(
     if botyard_links::is_foreign_origin(&headers) {
         return (StatusCode::FORBIDDEN, "A page of another site cannot watch.\n").into_response();
     }
-    let Ok(place) = room.try_acquire_owned() else {
+    let Some(place) = feeds.take_place() else {
         return (StatusCode::SERVICE_UNAVAILABLE, "There is no room for more spectators.\n").into_response();
     };
     let upgrade = upgrade
@@ -58,16 +57,23 @@ async fn admit(
 async fn watch(mut socket: WebSocket, feeds: &Feeds, key: Option<&str>) -> Option<()> {
     let (story, mut news) = feeds.join(key);
     for message in story {
-        send(&mut socket, message).await?;
+        send(&mut socket, Message::Text(message)).await?;
     }
     loop {
         tokio::select! {
-            message = news.recv() => send(&mut socket, message.ok()?).await?,
-            heard = socket.recv() => drop(heard?.ok()?),
+            message = news.recv() => match message {
+                Ok(text) => send(&mut socket, Message::Text(text)).await?,
+                Err(RecvError::Closed) => return send(&mut socket, Message::Close(None)).await,
+                Err(RecvError::Lagged(_)) => return None,
+            },
+            // The library's own answers would pile up for one who pings and never reads.
+            heard = socket.recv() => if let Message::Ping(data) = heard?.ok()? {
+                send(&mut socket, Message::Pong(data)).await?;
+            },
         }
     }
 }
 
-async fn send(socket: &mut WebSocket, message: Utf8Bytes) -> Option<()> {
-    tokio::time::timeout(SEND_TIME, socket.send(Message::Text(message))).await.ok()?.ok()
+async fn send(socket: &mut WebSocket, message: Message) -> Option<()> {
+    tokio::time::timeout(SEND_TIME, socket.send(message)).await.ok()?.ok()
 }

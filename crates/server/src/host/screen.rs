@@ -69,8 +69,11 @@ impl Screen {
         self.filmed = 0;
     }
 
-    pub fn has_more_to_show(&self) -> bool {
-        self.spectators.receiver_count() > 0 && (self.unshown_ends > 0 || !self.spectators.is_empty())
+    /// Spectators still get what has been sent.
+    pub fn hang_up_if_all_is_shown(&mut self) {
+        if self.unshown_ends == 0 {
+            self.spectators = broadcast::Sender::new(MAX_LAG);
+        }
     }
 
     pub fn show(&mut self, cue: Cue) {
