@@ -3,6 +3,7 @@
 
 use botyard_core::{Encode, math};
 
+use crate::compass::{direction, relative};
 use crate::{Action, Contact, RoboTank, Status};
 
 const OWN_FEATURES: usize = 15;
@@ -53,21 +54,21 @@ impl Encode for RoboTank {
 }
 
 fn own_features(status: &Status) -> [f64; OWN_FEATURES] {
-    let [heading, gun, radar, gun_from_radar] =
-        [status.orientation, status.gun_orient, status.radar_pos, status.gun_orient - status.radar_pos]
-            .map(math::sin_cos);
+    let (heading, gun, radar) =
+        (direction(status.orientation), direction(status.gun_orient), direction(status.radar_pos));
+    let gun_from_radar = relative(gun, radar);
     [
         status.health / 100.0,
         squash(status.pos_x - CENTRE[0], CENTRE[0]),
         squash(status.pos_y - CENTRE[1], CENTRE[1]),
-        heading.0,
-        heading.1,
-        gun.0,
-        gun.1,
-        radar.0,
-        radar.1,
-        gun_from_radar.0,
-        gun_from_radar.1,
+        heading.x,
+        heading.y,
+        gun.x,
+        gun.y,
+        radar.x,
+        radar.y,
+        gun_from_radar.x,
+        gun_from_radar.y,
         status.chain_speed_left,
         status.chain_speed_right,
         squash(status.simulation_time, SECONDS),
@@ -78,9 +79,9 @@ fn own_features(status: &Status) -> [f64; OWN_FEATURES] {
 fn contact_features(status: &Status, contact: &Contact) -> [f64; CONTACT_FEATURES] {
     let from_front = status.radar_pos + contact.angle;
     let from_gun = math::turn_between(status.gun_orient, from_front);
-    let [front, gun] = [from_front, from_gun].map(math::sin_cos);
+    let (front, gun) = (direction(from_front), direction(from_gun));
     let [fine_radar, fine_gun] = [contact.angle, from_gun].map(|angle| squash(angle, FINE_DEGREES));
-    [1.0, squash(contact.dist, DISTANCE), front.0, front.1, gun.0, gun.1, fine_radar, fine_gun]
+    [1.0, squash(contact.dist, DISTANCE), front.x, front.y, gun.x, gun.y, fine_radar, fine_gun]
 }
 
 /// Keeps the order of all numbers within -1 to 1, with `scale` at a half.

@@ -18,11 +18,20 @@ impl Hull {
     /// One tick: the chains gather speed, the hull turns, and then it moves.
     #[inline]
     pub fn drive(&mut self, wanted: [f64; 2], rates: &PerTick) {
+        *self = self.turned(wanted, rates);
+        self.position = self.position + self.velocity(rates);
+    }
+
+    /// The hull when a tick has done all but move it.
+    #[inline]
+    pub fn turned(self, wanted: [f64; 2], rates: &PerTick) -> Self {
         let reach = |side: usize| math::approach(self.chains[side], wanted[side], rates.acceleration);
         let [left, right] = [reach(0), reach(1)];
-        self.chains = [left, right];
-        self.heading = math::wrap(self.heading + (left - right) / 2.0 * rates.turn);
-        self.position = self.position + self.velocity(rates);
+        Self {
+            chains: [left, right],
+            heading: compass::settle(self.heading + (left - right) * (rates.turn / 2.0)),
+            ..self
+        }
     }
 
     /// In units a tick.

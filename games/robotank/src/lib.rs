@@ -15,6 +15,8 @@ mod radar;
 mod rules;
 mod shell;
 mod tank;
+#[cfg(test)]
+mod tests;
 mod view;
 mod wire;
 
@@ -27,7 +29,10 @@ pub use crate::rules::RoboTank;
 pub use crate::view::{Brief, Contact, Status};
 
 pub fn kit() -> Kit<RoboTank> {
-    let starters = &[Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") }];
+    let starters = &[
+        Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") },
+        Starter { file_name: "bot.js", source: include_str!("../starters/bot.js") },
+    ];
     let basics = Kit::new(include_str!("../RULES.md"), bots::house(), starters, maps::MAPS);
     Kit { wire: Some(wire::WIRE), ..basics }
 }

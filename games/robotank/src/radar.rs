@@ -2,6 +2,8 @@
 
 use botyard_core::math::{self, Vec2};
 
+use crate::compass;
+
 /// Limits this far apart mean a whole turn, even if the robot's arithmetic has lost a little.
 const WHOLE_TURN: f64 = 360.0 - 1e-6;
 
@@ -10,8 +12,15 @@ const WHOLE_TURN: f64 = 360.0 - 1e-6;
 pub struct Radar {
     pub angle: f64,
     /// The arc runs clockwise from the first to the second. Without one, the radar spins.
-    limits: Option<[f64; 2]>,
+    limits: Option<[Limit; 2]>,
     clockwise: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Limit {
+    angle: f64,
+    /// The sweep that ends here: 1 for clockwise, or -1.
+    way: f64,
 }
 
 impl Radar {
@@ -19,28 +28,27 @@ impl Radar {
 
     #[inline]
     pub fn limit(&mut self, [min, max]: [f64; 2]) {
-        self.limits = (max - min < WHOLE_TURN).then(|| [math::wrap(min), math::wrap(max)]);
+        let limit = |angle, way| Limit { angle: math::wrap(angle), way };
+        self.limits = (max - min < WHOLE_TURN).then(|| [limit(min, -1.0), limit(max, 1.0)]);
     }
 
     /// Turns by at most `step`, and only one way, so that a tick sweeps one wedge.
     #[inline]
     pub fn turn(&mut self, step: f64) {
-        let Some([min, max]) = self.limits else {
-            self.clockwise = true;
-            self.angle = math::wrap(self.angle + step);
+        let Some(limits @ [min, max]) = &self.limits else {
+            (self.clockwise, self.angle) = (true, compass::settle(self.angle + step));
             return;
         };
-        let (arc, past_min) = (math::wrap(max - min), math::wrap(self.angle - min));
-        let to_max = if past_min > arc {
-            // From outside, it enters by the nearer limit and carries on to the other.
-            self.clockwise = 360.0 - past_min <= past_min - arc;
-            360.0 - past_min + arc
-        } else {
-            self.clockwise = past_min == 0.0 || (self.clockwise && past_min < arc);
-            arc - past_min
-        };
-        let (limit, room, step) = if self.clockwise { (max, to_max, step) } else { (min, past_min, -step) };
-        self.angle = if room <= step.abs() { limit } else { math::wrap(self.angle + step) };
+        // Limits may change at random on every tick, so this is written to need no branch.
+        let (arc, past_min) =
+            (compass::clockwise(min.angle, max.angle), compass::clockwise(min.angle, self.angle));
+        // From outside, it enters by the nearer limit and carries on to the other.
+        let enters_by_min = 360.0 - past_min <= past_min - arc;
+        self.clockwise = enters_by_min | (past_min == 0.0) | (self.clockwise & (past_min < arc));
+        let Limit { angle: limit, way } = limits[usize::from(self.clockwise)];
+        let short_of_it = compass::settle(self.angle + step * way);
+        self.angle =
+            if compass::clockwise(self.angle * way, limit * way) <= step { limit } else { short_of_it };
     }
 }
 

@@ -98,7 +98,8 @@ impl Game for RoboTank {
         if self.is_over {
             return;
         }
-        let triggers = self.take_orders_and_move(inputs, report);
+        let triggers = self.take_orders_and_turn(inputs, report);
+        self.advance();
         self.collide();
         self.fly_shells(report);
         self.fire(triggers, report);
@@ -117,12 +118,14 @@ impl Game for RoboTank {
     }
 
     /// A shell's whole flight follows from its tank's state when it was fired, so shells are only counted.
+    /// A tank is folded into one word, because hashing all of it would cost a tenth of a tick.
     #[inline]
     fn digest(&self, digest: &mut Digest) {
         digest.int(u64::from(self.shots) << 32 | self.shells.len() as u64);
         for Tank { hull, gun, radar, hit_points, .. } in &self.tanks {
             let (Vec2 { x, y }, [left, right]) = (hull.position, hull.chains);
-            digest.floats(&[x, y, hull.heading, left + right, *gun, radar.angle, *hit_points]);
+            let state = [x, y, hull.heading, left, right, *gun, radar.angle, *hit_points];
+            digest.int(state.iter().fold(0, |word, value| word.rotate_left(23) ^ value.to_bits()));
         }
     }
 
@@ -133,14 +136,14 @@ impl Game for RoboTank {
 
 impl RoboTank {
     /// Gives the seats that fire. A seat that gave no action keeps its orders.
-    fn take_orders_and_move(&mut self, inputs: &[Input<Action>], report: &mut Report) -> SeatSet {
+    fn take_orders_and_turn(&mut self, inputs: &[Input<Action>], report: &mut Report) -> SeatSet {
         let mut triggers = SeatSet::NONE;
-        for (seat, (tank, input)) in self.tanks.iter_mut().zip(inputs).enumerate() {
+        for (seat, tank) in self.tanks.iter_mut().enumerate() {
             tank.caused = 0.0;
             if !self.alive.contains(seat) {
                 continue;
             }
-            if let Input::Act { action, .. } = input {
+            if let Input::Act { action, .. } = &inputs[seat] {
                 if let Some(cause) = action.speed.and_then(action::excess_speed) {
                     report.correct(seat, cause);
                 }
@@ -149,9 +152,13 @@ impl RoboTank {
                     triggers = triggers.with(seat);
                 }
             }
-            tank.advance();
+            tank.turn();
         }
         triggers
+    }
+
+    fn advance(&mut self) {
+        self.alive.iter().for_each(|seat| self.tanks[seat].advance());
     }
 
     /// Every overlap is measured before any tank is pushed, so the order of the seats does not matter.
@@ -182,19 +189,22 @@ impl RoboTank {
     }
 
     fn fly_shells(&mut self, report: &mut Report) {
-        let (tanks, alive) = (&mut self.tanks, self.alive);
-        self.shells.retain_mut(|shell| {
-            if let Some((target, time)) = shell.first_hit(tanks, alive) {
-                let damage = tanks[shell.owner].specs.damage;
-                tanks[target].hit_points -= damage;
-                tanks[shell.owner].credit(damage);
+        let mut some_are_spent = false;
+        for shell in &mut self.shells {
+            if let Some((target, time)) = shell.first_hit(&self.tanks, self.alive) {
+                let damage = self.tanks[shell.owner].specs.damage;
+                self.tanks[target].hit_points -= damage;
+                self.tanks[shell.owner].credit(damage);
                 draw::hit(report, shell, time, target, damage);
-                return false;
+                shell.ticks_left = 0;
+            } else {
+                (shell.position, shell.ticks_left) = (shell.position + shell.velocity, shell.ticks_left - 1);
             }
-            shell.position = shell.position + shell.velocity;
-            shell.ticks_left -= 1;
-            shell.ticks_left > 0
-        });
+            some_are_spent |= shell.ticks_left == 0;
+        }
+        if some_are_spent {
+            self.shells.retain(|shell| shell.ticks_left > 0);
+        }
     }
 
     fn fire(&mut self, triggers: SeatSet, report: &mut Report) {

@@ -69,13 +69,22 @@ impl Tank {
         }
     }
 
-    /// Moves the hull, the gun and the radar by one tick.
+    /// Turns the hull, the gun and the radar by one tick.
+    #[inline]
+    pub fn turn(&mut self) {
+        self.hull = self.hull.turned(self.wanted_chains, &self.rates);
+        let way = self.wanted_gun - self.gun;
+        let (short_way, most) = (way - 360.0 * compass::whole(way * (1.0 / 360.0)), self.rates.gun_turn);
+        let short_of_it = compass::settle(self.gun + most.copysign(short_way));
+        self.gun = if short_way.abs() <= most { self.wanted_gun } else { short_of_it };
+        self.radar.turn(self.rates.radar_turn);
+    }
+
+    /// Moves the hull and the beam the way that they now point.
     #[inline]
     pub fn advance(&mut self) {
         (self.last_position, self.last_beam) = (self.hull.position, self.beam);
-        self.hull.drive(self.wanted_chains, &self.rates);
-        self.gun = math::slew(self.gun, self.wanted_gun, self.rates.gun_turn);
-        self.radar.turn(self.rates.radar_turn);
+        self.hull.position = self.hull.position + self.hull.velocity(&self.rates);
         self.beam = compass::direction(self.hull.heading + self.radar.angle);
     }
 

@@ -3,12 +3,14 @@
 use botyard_core::math::{self, Vec2};
 use botyard_core::{Rng, Seed};
 
+use crate::compass::whole;
 use crate::hull::Hull;
 use crate::model::PerTick;
 use crate::{Action, Contact, Specs, Status, compass};
 
 /// The error in heading, in degrees, at which a tank stops driving and only turns.
 const PIVOT_DEGREES: f64 = 60.0;
+const LOOK_AHEAD_SECONDS: f64 = 0.9;
 pub const SPIN: [f64; 2] = [0.0, 360.0];
 
 pub struct Crew {
@@ -91,7 +93,21 @@ impl Crew {
     }
 
     pub fn drive_to(&self, point: Vec2) -> [f64; 2] {
-        steer(&self.hull, compass::bearing(point - self.hull.position), 1.0)
+        steer(math::turn_between(self.hull.heading, compass::rough_bearing(point - self.hull.position)), 1.0)
+    }
+
+    /// The way from `here` that circles `centre` at `share` of the radar's range, and slides along the field's
+    /// edges. `way` is 1 for clockwise or -1. It is about [`Crew::look_ahead`] long unless an edge blocks it.
+    pub fn orbit(&self, here: Vec2, centre: Vec2, way: f64, share: f64) -> Vec2 {
+        let distance = (centre - here).length().max(1.0);
+        let inward = (centre - here) * (1.0 / distance);
+        let closing = (distance * (2.0 / (share * self.specs.radar_range)) - 2.0).clamp(-0.6, 1.0);
+        let course = Vec2::new(-inward.y, inward.x) * way + inward * closing;
+        self.inside(here + course * self.look_ahead(), 2.0 * self.specs.tank_radius) - here
+    }
+
+    pub fn look_ahead(&self) -> f64 {
+        LOOK_AHEAD_SECONDS * self.specs.speed
     }
 
     /// Roams the field with the radar spinning.
@@ -106,9 +122,11 @@ impl Crew {
     pub fn carry_out(&mut self, plan: Plan) -> Action {
         let chains = plan.chains.map(|chain| whole(chain * 10.0) / 10.0);
         // The hull moves before the gun fires and the radar looks.
-        let mut next = self.hull;
-        next.drive(chains, &self.rates);
-        let toward = |point: Vec2| math::wrap(whole(compass::bearing(point - next.position) - next.heading));
+        let (heading, position) = (
+            self.hull.turned(chains, &self.rates).heading,
+            self.hull.position + self.hull.velocity(&self.rates),
+        );
+        let toward = |point: Vec2| math::wrap(whole(compass::rough_bearing(point - position) - heading));
         let gun = plan.aim.map(|(point, _)| toward(point));
         let radar = match plan.scan {
             Scan::Between(limits) => limits,
@@ -136,25 +154,17 @@ impl Crew {
     }
 }
 
-/// Chain speeds that turn the front toward `bearing`, and drive at up to `throttle`, which may be negative.
-pub fn steer(hull: &Hull, bearing: f64, throttle: f64) -> [f64; 2] {
-    let turn = (math::turn_between(hull.heading, bearing) / PIVOT_DEGREES).clamp(-1.0, 1.0);
+/// Chain speeds that turn right by `degrees`, and drive at up to `throttle`, which may be negative.
+fn steer(degrees: f64, throttle: f64) -> [f64; 2] {
+    let turn = (degrees * (1.0 / PIVOT_DEGREES)).clamp(-1.0, 1.0);
     let ahead = throttle * (1.0 - turn.abs());
     [ahead + turn, ahead - turn]
 }
 
-/// Like [`steer`], in whichever gear needs the smaller turn.
-pub fn travel(hull: &Hull, bearing: f64, throttle: f64) -> [f64; 2] {
-    if math::turn_between(hull.heading, bearing).abs() <= 90.0 {
-        steer(hull, bearing, throttle)
-    } else {
-        steer(hull, bearing + 180.0, -throttle)
-    }
-}
-
-/// `f64::round` is a call into the C library on most targets, and this is not.
-fn whole(value: f64) -> f64 {
-    f64::from((value + 0.5f64.copysign(value)) as i32)
+/// Steers for `bearing`, in whichever gear needs the smaller turn.
+pub fn travel(hull: &Hull, bearing: f64) -> [f64; 2] {
+    let half_turns = whole((bearing - hull.heading) * (1.0 / 180.0));
+    steer(bearing - hull.heading - half_turns * 180.0, if half_turns as i32 % 2 == 0 { 1.0 } else { -1.0 })
 }
 
 fn changed<T: Copy + PartialEq>(standing: &mut Option<T>, wanted: T) -> Option<T> {

@@ -1,5 +1,6 @@
 //! The house bots. Each has only its own statuses to go on.
 
+mod champion;
 mod crew;
 mod examples;
 mod random;
@@ -9,6 +10,8 @@ mod veteran;
 
 use botyard_core::{Bot, HouseBot, Notebook};
 
+pub use self::champion::Champion;
+pub use self::veteran::Veteran;
 use crate::{Action, RoboTank, Status};
 
 pub fn house() -> Vec<HouseBot<RoboTank>> {
@@ -27,12 +30,12 @@ pub fn house() -> Vec<HouseBot<RoboTank>> {
         HouseBot {
             name: "veteran",
             about: "circles its target, changes direction, and leads its shots",
-            new: |start| Box::new(veteran::Veteran::new(start, start.brief.standard)),
+            new: |start| Box::new(Veteran::new(start, start.brief.standard)),
         },
         HouseBot {
             name: "champion",
             about: "learns how its target moves, and dodges the shells that it cannot see",
-            new: |start| Box::new(veteran::Veteran::new(start, start.brief.standard)),
+            new: |start| Box::new(Champion::new(start, start.brief.standard)),
         },
         HouseBot { name: "targetpractice", about: "sits and does nothing", new: |_| Box::new(Idle) },
         HouseBot {

@@ -28,7 +28,7 @@ pub struct Track {
 pub struct Tracker {
     track: Option<Track>,
     /// The farthest that any model drives in a tick.
-    top_stride: f64,
+    pub top_stride: f64,
 }
 
 impl Tracker {

@@ -10,8 +10,6 @@ use crate::{Action, RoboTank, Specs, Status, compass};
 /// Of the radar's range.
 const ORBIT: f64 = 0.5;
 const SECONDS_ONE_WAY: [f64; 2] = [1.0, 4.0];
-/// It steers for where its circle will be in this time.
-const LOOK_AHEAD_SECONDS: f64 = 0.9;
 
 pub struct Veteran {
     crew: Crew,
@@ -30,19 +28,13 @@ impl Veteran {
 
     fn circle(&mut self, centre: Vec2) -> [f64; 2] {
         let crew = &mut self.crew;
-        let offset = centre - crew.hull.position;
-        let (distance, look_ahead) = (offset.length().max(1.0), LOOK_AHEAD_SECONDS * crew.specs.speed);
-        let inward = offset * (1.0 / distance);
-        let closing = (distance / (ORBIT * crew.specs.radar_range) - 1.0).clamp(-0.6, 1.0);
-        let course = Vec2::new(-inward.y, inward.x) * self.way_round + inward * closing;
-        let goal = crew.inside(crew.hull.position + course * look_ahead, 2.0 * crew.specs.tank_radius);
-        let way = goal - crew.hull.position;
-        let is_blocked = way.dot(way) < look_ahead * look_ahead / 4.0;
+        let way = crew.orbit(crew.hull.position, centre, self.way_round, ORBIT);
+        let is_blocked = way.length() < crew.look_ahead() / 2.0;
         if crew.tick >= self.turn_back_at || is_blocked {
             let seconds = crew.rng.between(SECONDS_ONE_WAY[0], SECONDS_ONE_WAY[1]);
             (self.way_round, self.turn_back_at) = (-self.way_round, crew.tick + crew.ticks(seconds));
         }
-        crew::travel(&crew.hull, compass::bearing(way), 1.0)
+        crew::travel(&crew.hull, compass::rough_bearing(way))
     }
 
     /// Where the target will be when a shell reaches it, if it keeps its velocity.
