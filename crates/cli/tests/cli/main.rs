@@ -5,6 +5,7 @@
 mod asm;
 mod commands;
 mod courier;
+mod hosting;
 mod http_bots;
 mod metered_bots;
 mod process_bots;
