@@ -86,7 +86,8 @@ test("the keyboard does what the buttons do", async (t) => {
   assert.equal(await after("Shift+ArrowRight"), 11);
   assert.equal(await after("End"), result.steps);
   const lastMark = await after("[");
-  const { marks } = JSON.parse((await page.locator("#data").textContent()) ?? "").replay.header;
+  const [data = ""] = (await (await fetch(url)).text()).match(/(?<=type="application\/json">)[^<]*/) ?? [];
+  const { marks } = JSON.parse(data).replay.header;
   assert.equal(lastMark, marks.at(-1).step);
   assert.equal(await after("Home"), 0);
 

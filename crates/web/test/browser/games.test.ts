@@ -49,18 +49,13 @@ test("a match of four assembler teams of eight plays, and every seat has its row
   assert.equal(await currentStep(page), steps);
 });
 
-test("a traced assembler bot shows its source line, its registers and its work", async (t) => {
+test("a traced assembler bot shows its source line and its registers", async (t) => {
   const bot = write("counter.asm", "again:\n    inc eax\n    wait\n    jmp again\n");
   play("assembler", "traced.replay", bot, "house:idle", "--trace", "--set", "time_limit_s=1");
   const { page } = await open(t, `${exported("traced.replay")}#step=6&seat=0`);
   const program = page.getByRole("region", { name: "Program" });
   assert.match((await program.locator(".source").textContent()) ?? "", /^counter\.asm:3\s+wait$/);
   assert.match((await program.textContent()) ?? "", /eax7(?!\d)/);
-  const { work } = stepsOf("traced.replay")[6].inputs[0];
-  assert.equal(
-    await page.getByRole("region", { name: "Work" }).locator("b").textContent(),
-    work.toLocaleString("en"),
-  );
   await page.getByRole("slider").fill("20");
   await program.getByText("21", { exact: true }).waitFor();
 });
@@ -76,25 +71,27 @@ test("a laser's beam outlasts its step", async (t) => {
   assert.ok((await patches(page, "#ffffff")) > before + 20);
 });
 
-test("spectators see who is thinking and each bot's work, and a seat sees only its own", async (t) => {
+test("spectators see each bot's work, a seat only its own, and a slow bot is seen to think", async (t) => {
   const ponder = "function act() { for (let n = 0; n < 30000; n++); return {}; }";
   play("laser", "work.replay", write("ponderer.js", ponder), "house:idle", "--set", "max_ticks=60");
-  const steps: { step: number; inputs: { seat: number; work: number }[] }[] = stepsOf("work.replay");
-  const answer = steps.findLast(({ step, inputs }) => step < 40 && inputs.some(({ seat }) => seat === 0));
+  const steps: { step: number; inputs?: { seat: number; work: number }[] }[] = stepsOf("work.replay");
+  const answer = steps.find(({ inputs }) => inputs?.[0]?.seat === 0);
   assert.ok(answer);
-  const { page } = await open(t, `${exported("work.replay")}#step=${answer.step + 1}`);
+  const { page } = await open(t, `${exported("work.replay")}#step=${answer.step + 3}`);
   const amounts = () => page.locator(".panel .work b").allTextContents();
   const brief = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 });
   const [ponderer, idler] = await amounts();
-  assert.equal(ponderer, brief.format(answer.inputs[0]?.work ?? 0));
+  assert.equal(ponderer, brief.format(answer.inputs?.[0]?.work ?? 0));
   assert.match(idler ?? "", /^[\d.]+K$/);
 
   await click(page, /^Seat 1/);
   assert.deepEqual(await amounts(), ["–", idler]);
   // Both views have one tank, and only a thought's bubble is a solid patch of white.
-  assert.equal(await patches(page, PAPER, 3), 0);
+  assert.equal(await patches(page, PAPER, 2), 0);
   await click(page, /^Seat 0/);
-  assert.ok((await patches(page, PAPER, 3)) > 0);
+  assert.notEqual(await patches(page, PAPER, 2), 0);
+  const exact = await page.getByRole("region", { name: "Work" }).locator("b").textContent();
+  assert.equal(exact, answer.inputs?.[0]?.work.toLocaleString("en"));
 });
 
 test("a RoboTank seat sees no tank that its radar has not found, and can be followed", async (t) => {

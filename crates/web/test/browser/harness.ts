@@ -13,7 +13,7 @@ import { type BrowserContextOptions, chromium, type Page } from "playwright-core
 const BUILT = fileURLToPath(new URL("../../../../target/release/botyard", import.meta.url));
 export const BOTYARD = resolve(process.env.BOTYARD ?? BUILT);
 assert.ok(existsSync(BOTYARD), `${BOTYARD} is missing: run \`cargo build --release\`, or set BOTYARD`);
-const PATIENCE_MILLISECONDS = 90_000;
+const PATIENCE_MILLISECONDS = 60_000;
 
 const executablePath = (process.env.PATH ?? "")
   .split(delimiter)

@@ -62,7 +62,7 @@ test("a long top view with 64 seats, long names and unknown shapes can be watche
     blockSteps: 256,
     header: { seats },
   });
-  const { page } = await open(t, `${showing("crowd", replay)}#step=14500&seat=63`);
+  const { page } = await open(t, `${showing("crowd", replay)}#step=14500&seat=63`, { deviceScaleFactor: 2 });
   assert.equal(await currentStep(page), 14_500);
   assert.equal(
     await page.getByLabel("Point of view").evaluate((list: HTMLSelectElement) => list.selectedIndex),

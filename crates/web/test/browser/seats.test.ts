@@ -109,7 +109,7 @@ test("names and logs are text, served or exported", async (t) => {
     assert.ok((await page.locator(".log").textContent())?.includes("</script><script>alert(1)</script>"));
     await press(page, "End");
     assert.ok((await page.getByRole("region", { name: "Result" }).textContent())?.includes(NAME));
-    assert.deepEqual([await page.locator("img").count(), await page.locator("script").count()], [0, 2]);
+    assert.equal(await page.locator("img, script").count(), 0);
   }
 });
 

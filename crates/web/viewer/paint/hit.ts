@@ -41,7 +41,12 @@ export const hit: Painter<Effect<EventOf<"hit">>> = {
       : [`−${figure(event.damage)}`, "#ffe9a8", 32];
     context.globalAlpha *= 1 - ramp(age, seconds - 0.5, seconds);
     const x = clamp(body.x, 45 * unit, lens.width - 45 * unit);
-    const y = body.crown - ((isTop ? 54 : 48) + 30 * rise) * unit;
+    const clearance = !isTop
+      ? 48
+      : replay.header.seats.length > 8 && event.target !== frame.singledOut
+        ? 22
+        : 40;
+    const y = body.crown - clearance * lens.textScale - 30 * rise * unit;
     if (body.y > 0) label(context, text, x, Math.max(y, pixels * unit * 0.6), pixels * unit * pop, color);
   },
 };

@@ -16,7 +16,8 @@ const COUNTED_PIXELS = 22;
 /** With more piles than this in the picture, each is only a dot. */
 const MOST_CRATES = 600;
 const MOST_FLAGS = 60;
-const MOST_LEADS = 12;
+/** Lines from carriers to their destinations. More would be a cobweb, so the seats share these. */
+const MOST_LEADS = 16;
 
 export function paintCrate(context: Context, x: number, y: number, side: number): void {
   const box = (color: string, width: number, height: number) => {
@@ -71,11 +72,8 @@ export const destinations: Painter<ItemOf<"destinations">> = {
   traces({ context, lens, replay, moment, singledOut }, item) {
     const color = seatColor(replay.header, item.seat);
     const carrier = item.seat === undefined ? undefined : moment.bodies.get(item.seat);
-    if (
-      carrier &&
-      item.piles.length <= MOST_LEADS &&
-      (singledOut === item.seat || replay.header.seats.length <= 4)
-    ) {
+    const mostLeads = singledOut === item.seat ? MOST_LEADS : MOST_LEADS / replay.header.seats.length;
+    if (carrier && item.piles.length <= mostLeads) {
       for (const { x, y } of item.piles) {
         const [from, to] = [bodyIn(lens, carrier).middle, [lens.x(x + 0.5), lens.y(y + 0.5)] as const];
         polyline(context, [from, to], faint(color, 0.35), 1.2 * lens.textScale);

@@ -12,10 +12,10 @@ type Sector = ItemOf<"sector">;
 const STRENGTHS: Record<Sector["style"], [near: number, far: number]> = {
   vision: [0.34, 0.07],
   radar: [0.42, 0.05],
-  scan: [0.2, 0.01],
-  contact: [0.1, 0.3],
+  scan: [0.36, 0.05],
+  contact: [0.26, 0.46],
 };
-const NARROWEST_DEGREES = 0.4;
+const NARROWEST_DEGREES = 1;
 /** The gap at the rim between the rays that look for obstacles. */
 const RAY_GAP_PIXELS = 5;
 const MOST_RAYS = 360;
@@ -31,7 +31,12 @@ export const sector: Painter<Sector> = {
     const [from, to] = [radians(item.direction) - half, radians(item.direction) + half];
     const color = seatColor(replay.header, item.seat);
     // Many sectors at full strength would bury the match.
-    if (singledOut !== item.seat) context.globalAlpha *= clamp(2 / Math.sqrt(moment.bodies.size), 0.45, 1);
+    if (singledOut !== item.seat)
+      context.globalAlpha *= clamp(
+        2 / Math.sqrt(moment.bodies.size),
+        item.style === "vision" ? 0.45 : 0.65,
+        1,
+      );
 
     const [near, far] = STRENGTHS[item.style] ?? STRENGTHS.scan;
     const fill = context.createRadialGradient(x, y, 0, x, y, radius);

@@ -3,6 +3,7 @@
 import { easeOut, lerp, ramp } from "../math.ts";
 import type { Effect } from "../play/effects.ts";
 import { recentTroubles, type Trouble } from "../replay/journal.ts";
+import { teamsOf } from "../replay/teams.ts";
 import type { Part, State } from "../state.ts";
 import { badge, element, fill, nameTag, onChange, tinted } from "./dom.ts";
 
@@ -18,8 +19,12 @@ export const caption = (state: State) => spoken(state, "caption", ({ stepSeconds
 function spoken(state: State, kind: "banner" | "caption", lasts: (effect: Effect) => number): Part {
   const { replay } = state;
   const root = element("p", kind);
+  // Team-mates share a name, and a caption is about one of them.
+  const isNumbered = kind === "caption" && teamsOf(replay.header).length < replay.header.seats.length;
   const show = onChange(({ seat, text }: { seat: number | undefined; text: string }) => {
-    fill(tinted(root, replay.header, seat), [seat !== undefined && nameTag(replay.nameOf(seat)), " ", text]);
+    const who =
+      seat === undefined ? [] : [isNumbered && badge(replay.header, seat), nameTag(replay.nameOf(seat))];
+    fill(tinted(root, replay.header, seat), [...who, " ", text]);
   });
   return {
     root,

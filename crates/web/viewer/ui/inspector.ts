@@ -39,7 +39,7 @@ export function inspector(state: State): Part {
       root.hidden = seat === null;
       if (seat === null) return;
       showSeat(seat);
-      if (seats > 2) showEntries((owned.get(seat) ?? []).filter(isEntry));
+      showEntries((owned.get(seat) ?? []).filter(isEntry));
       const { step } = player.position;
       showTurn({ seat, step, hasCome: step < replay.length });
     },

@@ -18,13 +18,13 @@ const DENSITIES = [
 
 export function scoreboard(state: State, commands: Commands): Part {
   const { header } = state.replay;
-  const density = DENSITIES.find(({ seats }) => header.seats.length <= seats) ?? DENSITIES[0];
+  const teams = teamsOf(header);
+  const isGrouped = header.seats.length > Math.max(teams.length, MOST_FULL_PANELS);
+  const density = DENSITIES.find(({ seats }) => !isGrouped && header.seats.length <= seats) ?? DENSITIES[2];
   const meters = density.name === "full" ? header.seats.map(workEntry) : [];
   const panels = header.seats.map((_, seat) =>
     panel(state, commands, seat, density.entries, meters[seat]?.root),
   );
-  const teams = teamsOf(header);
-  const isGrouped = teams.length < header.seats.length && density.name !== "full";
 
   const group = ({ name, seats }: Team) => {
     const members = seats.map((seat) => panels[seat]?.root);
@@ -63,12 +63,13 @@ export function scoreboard(state: State, commands: Commands): Part {
 }
 
 function panel(
-  { replay, camera }: State,
+  state: State,
   commands: Commands,
   seat: number,
   mostEntries: number,
   work: HTMLElement | undefined,
 ): Part {
+  const { replay, camera } = state;
   const { header } = replay;
   const body = element("div", "entries");
   const show = entriesIn(body);
@@ -94,6 +95,7 @@ function panel(
     update({ owned, bodies }) {
       show((owned.get(seat) ?? []).filter(isEntry).slice(0, mostEntries));
       root.classList.toggle("out", Boolean(bodies.get(seat)?.wrecked));
+      root.classList.toggle("watched", state.watcher === seat);
       root.classList.toggle("followed", camera.followed === seat);
     },
   };
