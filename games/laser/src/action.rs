@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Config;
-use crate::tank::{SLACK, Tank};
+use crate::rounding::SLACK;
+use crate::tank::Tank;
 
 /// Every field may be left out or `null`. `turret`, `heading` and `speed` stand until they are given again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -61,13 +62,13 @@ impl Action {
     }
 
     /// Hands the action to its tank, and reports each change to it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn land(&self, tank: &mut Tank, seat: Seat, config: &Config, report: &mut Report) {
         if let Some(turret) = self.turret {
-            tank.turret.order(turret);
+            tank.turret.order(turret, tank.specs.slew);
         }
         if let Some(heading) = self.heading {
-            tank.heading.order(heading);
+            tank.heading.order(heading, tank.specs.turn);
         }
         tank.ordered_speed = self.speed.unwrap_or(tank.ordered_speed);
         if let Some(power) = self.fire.filter(|&power| power != 0.0) {

@@ -4,7 +4,7 @@ use botyard_core::math::{Vec2, wrap};
 use botyard_core::{Report, Seat};
 
 use crate::grid::Tile;
-use crate::tank::whole;
+use crate::rounding::whole;
 use crate::terrain::WHOLE;
 use crate::{Laser, Special, film};
 
@@ -69,7 +69,7 @@ impl Laser {
 
     /// Wears the tile that was struck, and any other under the beam's square tip.
     fn burn(&mut self, beam: &Beam, struck: Tile) {
-        let amount = whole(beam.damage * self.config.laser.wear).min(WHOLE.into()) as u8;
+        let amount = whole((beam.damage * self.config.laser.wear).min(WHOLE.into())) as u8;
         let half = Vec2::new(beam.width, beam.width) * 0.5;
         let (low, high) = (Tile::at(beam.to - half), Tile::at(beam.to + half));
         for row in low.row.min(struck.row)..=high.row.max(struck.row) {

@@ -6,9 +6,9 @@ use botyard_core::scene::{Badge, Color, GaugeStyle, Num, Scene, SectorStyle, Sha
 use botyard_core::{Seat, SeatSet};
 
 use crate::grid::TILE;
+use crate::rounding::nearest;
 use crate::rules::BATTERY_RADIUS;
 use crate::terrain::WHOLE;
-use crate::view::nearest;
 use crate::{Laser, Special};
 
 const STAGE: u32 = 0;

@@ -3,6 +3,8 @@
 
 use botyard_core::math::Vec2;
 
+use crate::rounding::{FRACTION_BITS, fixed};
+
 /// The side of a tile, in metres.
 pub const TILE: f64 = 32.0;
 /// The most tiles along a side of the arena.
@@ -10,6 +12,8 @@ pub const MAX_SIDE: usize = 32;
 /// The side of the square of tiles that [`Grid::around`] gives.
 pub const WINDOW: i32 = 7;
 
+/// Shifts a fixed-point distance down to whole tiles.
+const TILE_BITS: u32 = FRACTION_BITS + (TILE as u32).ilog2();
 /// A wreck may lie one tile outside the arena, and has a window all the same.
 const MARGIN: i32 = WINDOW / 2 + 1;
 
@@ -27,8 +31,7 @@ impl Tile {
 
     #[inline]
     pub fn at(point: Vec2) -> Self {
-        // A cast rounds toward zero, so it is a floor only for what has been made positive.
-        let index = |along: f64| ((along / TILE + f64::from(MARGIN)) as i32).wrapping_sub(MARGIN);
+        let index = |along: f64| (fixed(along) >> TILE_BITS) as i32;
         Self::new(index(point.x), index(point.y))
     }
 
@@ -160,26 +163,23 @@ impl Grid {
 
     /// Tests all the tiles that the line crosses in one row at once. That is several times quicker than
     /// [`Self::cast`], whose choice of axis at each tile is hard to predict.
-    #[inline]
     pub fn is_in_sight(&self, from: Vec2, to: Vec2) -> bool {
-        const ONE: f64 = (1u64 << 32) as f64;
-        let in_tiles = |point: Vec2| point * (1.0 / TILE) + Vec2::new(MARGIN.into(), MARGIN.into());
         let (low, high) = if from.y < to.y { (from, to) } else { (to, from) };
-        let (low, high) = (in_tiles(low), in_tiles(high));
-        let (first, last) = (low.y as u32 as usize, high.y as u32 as usize);
-        let Some((top, below)) = self.0.get(first..=last).and_then(<[_]>::split_last) else { return false };
+        let (first, last) = (Tile::at(low).row, Tile::at(high).row);
+        let rows = self.0.get((first + MARGIN) as usize..=(last + MARGIN) as usize);
+        let Some((top, below)) = rows.and_then(<[_]>::split_last) else { return false };
 
-        // A line that crosses two borders rises by a whole tile, so its slope fits.
+        let bit = |x: i64| 1u64.rotate_left((x >> TILE_BITS) as u32).rotate_left(MARGIN as u32);
         let slope = (high.x - low.x) / (high.y - low.y);
-        let mut leaves_at = ((low.x + slope * ((first + 1) as f64 - low.y)) * ONE) as i64;
-        let stride = (slope * ONE) as i64;
-        let (mut enters, mut blocked) = (1u64.wrapping_shl(low.x as u32), 0);
+        let rise = (f64::from(first + 1) * TILE - low.y).min(high.y - low.y);
+        // Only a line that rises by a whole tile uses the stride, and then it is in range.
+        let (mut leaves_at, stride) = (fixed(low.x + slope * rise), fixed(slope * TILE));
+        let (mut enters, mut blocked) = (bit(fixed(low.x)), 0);
         for row in below {
-            let leaves = 1u64.wrapping_shl((leaves_at >> 32) as u32);
-            blocked |= row & from_bit_to_bit(enters, leaves);
-            (enters, leaves_at) = (leaves, leaves_at.wrapping_add(stride));
+            blocked |= row & from_bit_to_bit(enters, bit(leaves_at));
+            (enters, leaves_at) = (bit(leaves_at), leaves_at.wrapping_add(stride));
         }
-        blocked | top & from_bit_to_bit(enters, 1u64.wrapping_shl(high.x as u32)) == 0
+        blocked | top & from_bit_to_bit(enters, bit(fixed(high.x))) == 0
     }
 }
 

@@ -15,6 +15,7 @@ mod map_file;
 mod maps;
 mod patch;
 mod pivot;
+mod rounding;
 mod rules;
 mod spawn;
 mod tank;

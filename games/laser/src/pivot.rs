@@ -1,8 +1,8 @@
 //! A hull or a turret, which turns toward its order at a limited rate.
 
-use botyard_core::math::{Vec2, wrap};
+use botyard_core::math::{Vec2, turn_between, wrap};
 
-/// An angle from 0 to 360, with its unit vector.
+/// An angle with its unit vector.
 #[derive(Clone, Copy, Debug)]
 pub struct Angle {
     pub degrees: f64,
@@ -21,41 +21,40 @@ impl Angle {
 pub struct Pivot {
     pub now: Angle,
     ordered: Angle,
+    /// How far it has still to turn, in degrees.
+    remaining: f64,
+    /// A whole tick's turn, which is negative if clockwise.
+    rate: Angle,
 }
 
 impl Pivot {
     pub fn new(degrees: f64) -> Self {
         let angle = Angle::new(degrees);
-        Self { now: angle, ordered: angle }
+        Self { now: angle, ordered: angle, remaining: 0.0, rate: angle }
     }
 
-    #[inline]
-    pub fn order(&mut self, degrees: f64) {
+    /// It will turn the short way.
+    pub fn order(&mut self, degrees: f64, rate: Angle) {
         self.ordered = Angle::new(degrees);
+        let turn = turn_between(self.now.degrees, self.ordered.degrees);
+        let unit = Vec2::new(rate.unit.x, rate.unit.y.copysign(turn));
+        (self.remaining, self.rate) = (turn.abs(), Angle { degrees: rate.degrees.copysign(turn), unit });
     }
 
-    /// Turns the short way. On the way the vector is rotated, which is much cheaper than a sine, and its
-    /// rounding errors end on arrival.
+    /// On the way the vector is rotated, which is much cheaper than a sine. Its rounding errors end on arrival.
     #[inline]
-    pub fn turn(&mut self, rate: &Angle) {
-        let Angle { degrees, unit } = self.now;
-        let gap = self.ordered.degrees - degrees;
-        let gap = gap - lap_if(gap > 180.0) + lap_if(gap <= -180.0);
-        self.now = if gap.abs() <= rate.degrees {
+    pub fn turn(&mut self) {
+        let (now, rate) = (self.now, self.rate);
+        self.remaining -= rate.degrees.abs();
+        self.now = if self.remaining <= 0.0 {
             self.ordered
         } else {
-            let (cos, sin) = (rate.unit.x, rate.unit.y.copysign(gap));
-            let turned = degrees + rate.degrees.copysign(gap);
-            let turned = turned + lap_if(turned < 0.0);
+            let (Vec2 { x, y }, Vec2 { x: cos, y: sin }) = (now.unit, rate.unit);
+            let degrees = now.degrees + rate.degrees;
             Angle {
-                degrees: turned - lap_if(turned >= 360.0),
-                unit: Vec2::new(unit.x * cos - unit.y * sin, unit.x * sin + unit.y * cos),
+                degrees: if (0.0..360.0).contains(&degrees) { degrees } else { wrap(degrees) },
+                unit: Vec2::new(x * cos - y * sin, x * sin + y * cos),
             }
         };
     }
-}
-
-#[inline]
-fn lap_if(condition: bool) -> f64 {
-    if condition { 360.0 } else { 0.0 }
 }

@@ -114,14 +114,20 @@ impl Game for Laser {
     }
 
     fn step(&mut self, inputs: &[Input<Action>], report: &mut Report) {
+        let mut firing = SeatSet::NONE;
         for seat in self.alive.iter() {
             self.take_orders(seat, &inputs[seat], report);
             let tank = &mut self.tanks[seat];
             tank.health_before = tank.health;
             tank.drive(&self.config);
+            if tank.trigger.is_some() {
+                firing = firing.with(seat);
+            }
         }
         self.crash(report);
-        self.fire(report);
+        if !firing.is_empty() {
+            self.fire(firing.within(self.alive), report);
+        }
         self.recover(report);
         self.tick += 1;
         if self.is_over() {
@@ -137,11 +143,15 @@ impl Game for Laser {
     /// Whatever is left out shows in these within a few ticks.
     #[inline]
     fn digest(&self, digest: &mut Digest) {
+        let mut sum = u64::from(self.terrain.changed_by());
         for tank in &self.tanks {
             let stores = f64::from(tank.health) + tank.shield + tank.energy + tank.charge;
-            digest.floats(&[tank.position.x, tank.position.y, tank.turret.now.degrees, stores]);
+            for value in [tank.position.x, tank.position.y, tank.turret.now.degrees, stores] {
+                // Each value lands on other bits, and the digest does the real mixing.
+                sum = sum.rotate_left(13).wrapping_add(value.to_bits());
+            }
         }
-        digest.int(self.terrain.changed_by().into());
+        digest.int(sum);
     }
 
     fn draw(&self, scene: &mut Scene) {
@@ -199,10 +209,10 @@ impl Laser {
         grounded.without(rammed).iter().for_each(|seat| self.destroy(seat, Fate::Grounded, report));
     }
 
-    #[inline]
-    fn fire(&mut self, report: &mut Report) {
+    #[inline(never)]
+    fn fire(&mut self, firing: SeatSet, report: &mut Report) {
         self.beams.clear();
-        for seat in self.alive.iter() {
+        for seat in firing.iter() {
             if let Some(power) = self.tanks[seat].trigger.take() {
                 let beam = self.shoot(seat, power);
                 self.beams.push(beam);

@@ -5,10 +5,8 @@ use botyard_core::math::{Vec2, approach};
 
 use crate::loadout::Specs;
 use crate::pivot::Pivot;
+use crate::rounding::whole;
 use crate::{Action, Config, Ratings, Special};
-
-/// Keeps a sum such as 25 times 0.04 from falling just short of what it should be.
-pub const SLACK: f64 = 1e-9;
 
 #[derive(Clone, Debug)]
 pub struct Tank {
@@ -96,8 +94,8 @@ impl Tank {
 
     #[inline]
     pub fn drive(&mut self, config: &Config) {
-        self.turret.turn(&self.specs.slew);
-        self.heading.turn(&self.specs.turn);
+        self.turret.turn();
+        self.heading.turn();
         let boost = if self.is_using(Special::Boost) { config.boost.factor } else { 1.0 };
         let top_speed = self.specs.top_speed * boost;
         let wanted = -at_most(-at_most(self.ordered_speed, top_speed), top_speed * config.engine.reverse);
@@ -111,8 +109,10 @@ impl Tank {
         self.charge = at_most(self.charge + recharge, 1.0);
         self.shield = at_most(self.shield + self.specs.shield_rate, self.specs.shield);
         self.gain_energy(self.specs.energy_rate, config);
-        self.special_ticks = self.special_ticks.saturating_sub(1);
-        self.special = self.special.filter(|_| self.special_ticks > 0);
+        if self.special.is_some() {
+            self.special_ticks = self.special_ticks.saturating_sub(1);
+            self.special = self.special.filter(|_| self.special_ticks > 0);
+        }
     }
 
     #[inline]
@@ -145,11 +145,6 @@ impl Tank {
     pub fn shown_shield(&self) -> u32 {
         whole(self.shield)
     }
-}
-
-#[inline]
-pub fn whole(amount: f64) -> u32 {
-    (amount + SLACK) as u32
 }
 
 /// One instruction, where `f64::min` takes several to allow for a NaN.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::grid::{Tile, WINDOW};
 use crate::patch::{Map, Patch};
+use crate::rounding::{hundredths, tenths};
 use crate::tank::Tank;
 use crate::{Config, Laser, Ratings, Special};
 
@@ -133,13 +134,13 @@ impl Feature {
 }
 
 impl Laser {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sees_point(&self, viewer: &Tank, point: Vec2) -> bool {
         viewer.specs.covers(viewer.turret.now.unit, point - viewer.position)
             && self.terrain.grid.is_in_sight(viewer.position, point)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sees_tank(&self, viewer: &Tank, tank: &Tank) -> bool {
         self.sees_point(viewer, tank.position)
             && (!tank.is_using(Special::Cloak)
@@ -204,21 +205,4 @@ fn sighting(seat: Seat, enemy: bool, tank: &Tank) -> Sighting {
         shield: tank.shown_shield(),
         special: tank.special,
     }
-}
-
-#[inline]
-pub fn tenths(value: f64) -> f64 {
-    nearest(value * 10.0) / 10.0
-}
-
-#[inline]
-fn hundredths(value: f64) -> f64 {
-    nearest(value * 100.0) / 100.0
-}
-
-/// `f64::round` is a library call on most x86 builds. A sum this large has no room for a fraction.
-#[inline]
-pub fn nearest(value: f64) -> f64 {
-    const ROUNDER: f64 = (3u64 << 51) as f64;
-    (value + ROUNDER) - ROUNDER
 }

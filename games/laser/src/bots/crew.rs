@@ -9,7 +9,8 @@ use super::chart::Chart;
 use super::pilot::{self, Course, Route};
 use super::work;
 use crate::loadout::Specs;
-use crate::view::{Sighting, nearest, tenths};
+use crate::rounding::{nearest, tenths};
+use crate::view::Sighting;
 use crate::{Action, Config, Laser, Obs, Ratings, Special};
 
 /// How long a tank that has gone out of sight is still steered around, in ticks.

@@ -6,7 +6,7 @@ use super::chart::Distances;
 use super::crew::Crew;
 use crate::Obs;
 use crate::grid::{TILE, Tile};
-use crate::view::{nearest, tenths};
+use crate::rounding::{nearest, tenths};
 
 /// The room kept between the hull and an obstacle, in metres. It covers the rounding of observations.
 const MARGIN: f64 = 2.0;

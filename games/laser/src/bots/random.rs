@@ -10,11 +10,22 @@ use crate::{Action, Config, Laser, Obs, Special};
 pub struct Random {
     rng: Rng,
     rules: Arc<Config>,
+    /// What is left of the latest draw, which serves for four ticks.
+    rolls: std::array::IntoIter<u16, 4>,
 }
 
 impl Random {
     pub fn new(start: &Start<Laser>) -> Self {
-        Self { rng: start.seed.stream("random", 0), rules: start.brief.rules.clone() }
+        let rng = start.seed.stream("random", 0);
+        Self { rng, rules: start.brief.rules.clone(), rolls: Default::default() }
+    }
+
+    fn roll(&mut self) -> u32 {
+        if self.rolls.len() == 0 {
+            let bits = self.rng.bits();
+            self.rolls = [0, 16, 32, 48].map(|shift| (bits >> shift) as u16).into_iter();
+        }
+        self.rolls.next().map_or(0, u32::from)
     }
 }
 
@@ -22,8 +33,8 @@ impl Bot<Laser> for Random {
     /// It gives one order on about one tick in three. Fresh orders on every tick would cancel out.
     fn act(&mut self, obs: &Obs, notebook: &mut Notebook) -> Action {
         notebook.add_work(work::messages(obs));
-        let bits = self.rng.bits();
-        let below = |bound: u64| (((bits >> 32) * bound) >> 32) as u32;
+        let bits = self.roll();
+        let below = |bound: u32| bits / 64 * bound / 1024;
         let mut action = Action::default();
         match bits % 64 {
             0..5 => action.turret = Some(below(360).into()),

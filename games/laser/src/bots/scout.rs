@@ -7,7 +7,8 @@ use super::pilot::Course;
 use super::work;
 use crate::Obs;
 use crate::grid::Tile;
-use crate::view::{FeatureKind, nearest};
+use crate::rounding::nearest;
+use crate::view::FeatureKind;
 
 /// The side of a district, in tiles.
 const DISTRICT: usize = 4;

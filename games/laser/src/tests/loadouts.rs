@@ -67,7 +67,7 @@ fn driving(name: &'static str, loadout: [u8; 4]) -> Player {
 
 #[test]
 fn every_loadout_loses_to_some_other_in_equal_hands() {
-    let rivals = [[2, 4, 3, 3], [1, 3, 5, 3], [2, 3, 4, 3], [3, 4, 2, 3], [1, 4, 4, 3], [4, 3, 2, 3]];
+    let rivals = [[2, 4, 3, 3], [1, 3, 5, 3], [2, 3, 4, 3], [3, 4, 2, 3], [1, 4, 4, 3], [4, 2, 3, 3]];
     let config = Config::default();
     assert_eq!(loadouts().len(), 85);
     for loadout in loadouts() {
