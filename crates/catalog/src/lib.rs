@@ -18,6 +18,7 @@ pub trait Visitor {
 /// The catalogue. Adding a game takes one line here.
 pub fn visit(visitor: &mut impl Visitor) {
     visitor.game(botyard_artillery::kit());
+    visitor.game(botyard_asm::kit());
     visitor.game(botyard_laser::kit());
     visitor.game(botyard_robotank::kit());
     visitor.game(botyard_courier::kit());

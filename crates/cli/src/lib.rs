@@ -14,7 +14,7 @@ use std::io;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
-use crate::commands::{about, check, compare, connect, fight, host, new, replay, tournament, tune, watch};
+use crate::commands::{about, asm, check, compare, connect, fight, host, new, replay, tournament, tune, watch};
 use crate::game_flags::GameFlags;
 use crate::output::Output;
 
@@ -64,6 +64,9 @@ enum Command {
     /// Describe, verify, rerun, fork or export a replay
     #[command(subcommand)]
     Replay(replay::Replay),
+    /// Check, run, debug or profile an assembler program
+    #[command(subcommand)]
+    Asm(asm::Asm),
 }
 
 /// Whether the work met its check. Who won does not matter.
@@ -102,6 +105,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Connect(connect) => connect.run(output),
         Command::Watch(watch) => watch.run(output),
         Command::Replay(replay) => replay.run(output),
+        Command::Asm(asm) => asm.run(output),
     };
     match verdict {
         Ok(verdict) => verdict as u8,

@@ -1,4 +1,5 @@
 pub mod about;
+pub mod asm;
 pub mod check;
 pub mod compare;
 pub mod connect;
