@@ -6,6 +6,7 @@ import json
 import socket
 import struct
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -17,7 +18,7 @@ from bench.measure import BOTYARD, ROOT, Benchmarks, Row, medians, timed
 LARGEST = ("width=1000", "height=1000", "package_count=10000", "bases=1000")
 SMALL = ("width=21", "height=21")
 RICH = "--money=1000000000"
-# Two robots jostle along the southern edge, so that about half of the turns have a push.
+# Two robots jostle along the southern edge, so that turns have moves and pushes.
 STARTS = "--starts=[(1,1),(2,1)]"
 COMMANDS = (b"1 Move E\n", b"1 Move W\n", b"1 Pick \n", b"1 Move W\n", b"1 Move E\n")
 
@@ -103,7 +104,7 @@ def load() -> Iterator[Row]:
         fought, host, python = medians(
             lambda: cpu_microseconds(fight(files, 1), times=5),
             lambda: hosted(files, 1),
-            lambda: cpu_microseconds(["python3", "-c", "pass"], times=5),
+            lambda: cpu_microseconds([sys.executable, "-c", "pass"], times=5),
         )
     for command, ours in (("fight", fought), ("host", host)):
         measure = f"CPU µs for `{command}` to load 1000 x 1000 with 10,000 packages, and play a turn"

@@ -57,7 +57,8 @@ pub type Line<'a> = (usize, &'a str);
 
 /// The lines that are not blank.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    (1..).zip(without_byte_order_mark(text).lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+    let lines = without_byte_order_mark(text).split(if text.contains('\n') { '\n' } else { '\r' });
+    (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
 /// Reads `W H`.

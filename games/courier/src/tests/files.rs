@@ -33,6 +33,7 @@ fn refusal(map: &str, packages: &str) -> String {
 fn bare_rows_run_north_first_and_rows_after_a_size_south_first() {
     let saved = [
         MAP,
+        "..#\r~..\r@..\r",
         "3 3\n@..\n~..\n..#",
         "\u{feff}\r\n..# \r\n~..\r\n@..\r\n\r\n",
         "\u{feff} 3\t3 \r\n@..\n\n~..\n..#\n",
