@@ -4,7 +4,7 @@ use botyard_core::{Seed, SetupError};
 use botyard_runner::{AnyGame, MapChoice, Setting, Settings, Timeout};
 use serde_json::Value;
 
-use super::{Check, Severity};
+use super::{Check, Kind, Severity};
 
 /// Ends at once, so that each of its turns is a fault.
 const ALWAYS_FAILS: &str = "cmd:false";
@@ -30,6 +30,7 @@ pub enum Twist {
     Ordinary,
     Edge,
     LostTurns,
+    OtherMap,
     UnusualSettings,
     /// A native bot's time is not charged, so that chance in its timing cannot change the match.
     FreeThought,
@@ -82,7 +83,7 @@ pub fn all(game: &dyn AnyGame, settings: &Settings, seed: Seed) -> Result<Vec<Ca
     let sizes = (usual.team_size + 1..=*info.team_size.end()).rev();
     add("team", "as the largest team", &mut sizes.map(|team_size| Case { team_size, ..usual.clone() }));
     for &map in game.maps().iter().filter(|_| settings.map.is_none()) {
-        let mut case = one(Case { map: Some(map), ..usual.clone() });
+        let mut case = one(Case { map: Some(map), twist: Twist::OtherMap, ..usual.clone() });
         add(&format!("map-{map}"), &format!("on the map `{map}`"), &mut case);
     }
 
@@ -138,9 +139,13 @@ impl Case {
         arena.and_then(|arena| arena.check(self.lineup.len(), self.team_size, self.seed)).is_ok()
     }
 
-    /// A bot need not be made for settings that nobody asked for.
-    pub fn severity(&self) -> Severity {
-        if self.twist == Twist::UnusualSettings { Severity::Warning } else { Severity::Error }
+    /// A bot need not be made for settings that nobody asked for, nor be quick enough for such a map.
+    pub fn severity(&self, kind: Kind) -> Severity {
+        match (self.twist, kind) {
+            (Twist::UnusualSettings, _) | (_, Kind::NearLimit) => Severity::Warning,
+            (Twist::OtherMap, Kind::Timeout | Kind::Budget) => Severity::Warning,
+            _ => Severity::Error,
+        }
     }
 }
 

@@ -101,7 +101,7 @@ impl Check<'_> {
             {
                 report.stopped = Some("the bot does not get through start-up");
             }
-            let severity = (!trial.troubles.is_empty()).then(|| case.severity());
+            let severity = trial.troubles.iter().map(|trouble| case.severity(trouble.kind)).max();
             if kept.as_ref().is_none_or(|(worst, _)| severity > *worst) {
                 kept = Some((severity, trial.replay));
             }

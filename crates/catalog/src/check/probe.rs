@@ -1,7 +1,10 @@
 //! Sits between a match and the bot under check, to measure it, to lose its answers and to cut it short.
 
+#![allow(clippy::disallowed_methods, reason = "a bot that sleeps shows only on the clock")]
+
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use botyard_core::{Fault, FaultKind, Notebook, Outbox};
 use botyard_runner::{Connector, Guest, Hear, Link, LinkError, Speaks, Stage, Terms, Traits};
@@ -12,6 +15,8 @@ use super::cases::Twist;
 pub const ON_PURPOSE: &str = "the check dropped this answer on purpose";
 /// About how fast metered code runs.
 const FUEL_PER_MICROSECOND: u64 = 2000;
+/// A bot that waits, for a server perhaps, uses no CPU time. It gets this many allowances by the clock.
+const PATIENCE: u64 = 6;
 
 /// What the bot's seats used in one match: fuel if it is metered, and otherwise microseconds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +28,8 @@ pub struct Readings {
     pub turn_most: u64,
     pub turn_most_step: u32,
     pub turn_limit: Option<u64>,
+    /// For its turns, if it is not metered.
+    waited: Duration,
     /// From this step on, the bot was not asked.
     pub cut_at: Option<u32>,
 }
@@ -115,7 +122,11 @@ impl Link for ProbedLink {
             return dropped();
         }
         let earlier_work = notebook.take_work();
+        let began = Instant::now();
         let asked = self.link.ask(stage, outbox, notebook, hear);
+        if stage != Stage::Startup && !self.probe.traits().repeatable {
+            self.probe.readings().waited += began.elapsed();
+        }
         let work = notebook.take_work();
         notebook.add_work(earlier_work + if self.is_charged { work } else { 0 });
         self.note(stage, work / self.work_per_unit, asked.is_err());
@@ -146,7 +157,8 @@ impl ProbedLink {
         if used > readings.turn_most {
             (readings.turn_most, readings.turn_most_step) = (used, step);
         }
-        if failed || readings.turn_total > self.probe.allowance && self.turns >= LEAST_TURNS {
+        let spent = readings.turn_total.max(readings.waited.as_micros() as u64 / PATIENCE);
+        if failed || spent > self.probe.allowance && self.turns >= LEAST_TURNS {
             readings.cut_at.get_or_insert(step + 1);
         }
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use botyard_core::{FaultKind, Seat};
 use serde::Serialize;
 
-use super::cases::Case;
+use super::cases::{Case, Twist};
 use super::cause::Trouble;
 use super::trial::Trial;
 
@@ -159,7 +159,7 @@ impl Report {
 
     /// Cases that can give errors come first, so a cause keeps the severity that it is first seen with.
     pub(super) fn add(&mut self, trouble: &Trouble, case: &Case, command: impl FnOnce() -> String) {
-        let severity = if trouble.kind == Kind::NearLimit { Severity::Warning } else { case.severity() };
+        let severity = case.severity(trouble.kind);
         self.passed &= severity != Severity::Error;
         if let Some(finding) = self.findings.iter_mut().find(|finding| finding.key == trouble.key) {
             finding.count += 1;
@@ -209,7 +209,7 @@ impl Report {
 
         // Unusual settings can make a bot's work anything.
         let readings =
-            trial.readings.filter(|readings| readings.turns > 0 && case.severity() == Severity::Error);
+            trial.readings.filter(|readings| readings.turns > 0 && case.twist != Twist::UnusualSettings);
         let Some(readings) = readings else { return };
         let budget = self.budget.get_or_insert_default();
         budget.unit = if trial.is_metered { Unit::Fuel } else { Unit::Microseconds };

@@ -122,9 +122,10 @@ fn budget(budget: &Budget) -> String {
         amount(used) + &limit.map(share).unwrap_or_default()
     };
     format!(
-        "A turn took {} on average, and at most {}.\nStart-up took at most {}.",
+        "A turn took {} on average, and at most {} (in `{}`).\nStart-up took at most {}.",
         amount(budget.turn_mean),
         of_limit(budget.turn_most, budget.turn_limit),
+        budget.turn_most_case,
         of_limit(budget.startup_most, budget.startup_limit),
     )
 }
