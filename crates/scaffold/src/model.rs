@@ -91,6 +91,10 @@ impl Model {
             let (name, about) = (name.into(), about(root));
             model.definitions.push(Definition { name, about, body, is_read, is_written: !is_read });
         }
+        if !model.has_setup() {
+            let setup = model.definitions.iter_mut().find(|definition| definition.name == "Setup");
+            setup.expect("it was just defined").about = "This game has nothing to choose.".into();
+        }
         model
     }
 
