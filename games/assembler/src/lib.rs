@@ -36,6 +36,9 @@ pub fn kit() -> Kit<Assembler> {
         Starter { file_name: "bot.asm", source: include_str!("../starters/bot.asm") },
         Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") },
         Starter { file_name: "bot.js", source: include_str!("../starters/bot.js") },
+        Starter { file_name: "bot.ts", source: include_str!("../starters/bot.ts") },
+        Starter { file_name: "bot.c", source: include_str!("../starters/bot.c") },
+        Starter { file_name: "bot.rs", source: include_str!("../starters/bot.rs") },
     ];
     Kit::new(include_str!("../RULES.md"), Vec::new(), starters, maps::MAPS)
 }

@@ -4,25 +4,37 @@ Ideas: lead the target, weave, steer around the walls and holes in the brief's m
 `botyard rules assembler` has the rules.
 """
 
+from __future__ import annotations
+
 import math
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # `botyard new` writes these for your editor
+    from botyard_types import Action, Obs, Start
 
 MIDDLE = 512
 GUN_RANGE = 700
 WIDEST = 20
-REST = 44  # ticks, which is most of a reload
+PARAMS = {
+    "cruise": 15.0,  # m/s
+    "rest": 44.0,  # ticks to sleep after a shot, which is most of a reload
+}
 
 last_range = 0.0  # of the last thing seen
 
 
-def act(obs: dict[str, Any]) -> dict[str, Any]:
+def start(info: Start) -> None:
+    PARAMS.update(info["params"])
+
+
+def act(obs: Obs) -> Action:
     global last_range
     to_middle = math.degrees(math.atan2(MIDDLE - obs["y"], MIDDLE - obs["x"]))
-    action: dict[str, Any] = {"drive": round(to_middle), "speed": 15}
+    action: Action = {"drive": round(to_middle), "speed": PARAMS["cruise"]}
     bearing, width = obs["scan_direction"], obs["scan_width"]
 
     if width == 0 or (width == WIDEST and not obs["scan_distance"]):
-        return action | {"scan": {"direction": bearing + width, "width": WIDEST}}
+        return {**action, "scan": {"direction": bearing + width, "width": WIDEST}}
 
     # Keep the half of the sector that holds the target, until it is under a degree wide.
     if obs["scan_distance"]:
@@ -30,9 +42,9 @@ def act(obs: dict[str, Any]) -> dict[str, Any]:
     else:
         bearing -= width
     if width > 1:
-        return action | {"scan": {"direction": bearing + width / 4, "width": width / 2}}
+        return {**action, "scan": {"direction": bearing + width / 4, "width": width / 2}}
 
     if last_range <= GUN_RANGE:
         action["fire"] = {"direction": bearing, "range": last_range}
     # A scan of width 0 notes where the next sweep starts.
-    return action | {"scan": {"direction": bearing, "width": 0}, "sleep": REST}
+    return {**action, "scan": {"direction": bearing, "width": 0}, "sleep": round(PARAMS["rest"])}

@@ -37,6 +37,9 @@ pub fn kit() -> Kit<Courier> {
     let starters = &[
         Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") },
         Starter { file_name: "bot.js", source: include_str!("../starters/bot.js") },
+        Starter { file_name: "bot.ts", source: include_str!("../starters/bot.ts") },
+        Starter { file_name: "bot.c", source: include_str!("../starters/bot.c") },
+        Starter { file_name: "bot.rs", source: include_str!("../starters/bot.rs") },
     ];
     let basics = Kit::new(include_str!("../RULES.md"), bots::house(), starters, files::MAPS);
     Kit { wire: Some(wire::WIRE), flags: files::flags(), log_formats: logs::FORMATS, ..basics }

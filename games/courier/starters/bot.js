@@ -3,70 +3,83 @@
 // Ideas: pack by destination, follow what others drop, bid higher near water, push.
 // `botyard rules courier` has the rules.
 
-const STEPS = [
-  ["N", 0, 1],
-  ["E", 1, 0],
-  ["S", 0, -1],
-  ["W", -1, 0],
-];
+/** @import { Action, Obs, Start } from "./botyard.js" */
 
-let board = []; // the tile at (x, y) is board[y - 1][x - 1]
-let route = []; // the moves still to make, last first, each with the square that it starts from
+const PARAMS = {
+  bid: 1, // what it pays for each turn
+};
+
+// A square is one number. Rows are longer than the board is wide, so no step wraps round.
+const ROW = 1024;
+const STEPS = Object.entries({ N: ROW, E: 1, S: -ROW, W: -1 });
+const index = ([x, y]) => y * ROW + x;
+
+let board; // the tile at (x, y) is board[y - 1][x - 1]
+let route = []; // the moves still to make, last first
+let search;
 const sources = new Set(); // squares that may still have packages for us
 
-const key = ([x, y]) => x * 1024 + y;
-
+/** @type {(info: Start) => void} */
 export function start(info) {
+  Object.assign(PARAMS, info.params);
   board = info.brief.board;
   board.forEach((row, y) => {
-    for (const base of row.matchAll(/@/g)) sources.add(key([base.index + 1, y + 1]));
+    for (const base of row.matchAll(/@/g)) sources.add(index([base.index + 1, y + 1]));
   });
 }
 
+/** @type {(obs: Obs) => Action} */
 export function act(obs) {
-  const at = key(obs.at);
-  if (obs.here.some((item) => item.weight <= obs.capacity)) sources.add(at);
+  const at = index(obs.at);
+  const bid = Math.max(Math.min(Math.round(PARAMS.bid), obs.money), 1);
+  if (obs.here.some((parcel) => parcel.weight <= obs.capacity)) sources.add(at);
   else sources.delete(at);
 
-  const arrived = obs.carrying.filter((item) => key(item.to) === at);
-  if (arrived.length) return { bid: 1, drop: arrived.map((item) => item.id) };
+  const drop = obs.carrying.filter((parcel) => index(parcel.to) === at).map((parcel) => parcel.id);
+  if (drop.length) return { bid, drop };
 
+  const pick = [];
   let room = obs.capacity - obs.load;
-  const wanted = [];
-  for (const item of obs.here) {
-    if (item.weight <= room) {
-      room -= item.weight;
-      wanted.push(item.id);
-    }
+  for (const { id, weight } of obs.here) {
+    if (weight > room) continue;
+    room -= weight;
+    pick.push(id);
   }
-  if (wanted.length) return { bid: 1, pick: wanted };
+  if (pick.length) return { bid, pick };
 
   // Plan again at the end of the route, or when a push has taken us off it.
   if (route.at(-1)?.from !== at) {
-    route = shortestWalk(obs.at, obs.carrying.length ? new Set(obs.carrying.map((item) => key(item.to))) : sources);
+    const destinations = new Set(obs.carrying.map((parcel) => index(parcel.to)));
+    search ??= shortestWalk(at, destinations.size ? destinations : sources);
+    const found = search.next().value;
+    if (found) [route, search] = [found, undefined];
+    // With nothing left to do it spends everything. That retires the robot, which keeps its score.
+    if (found?.length === 0) return { bid: Math.max(obs.money, 1), drop: [] };
   }
-  if (route.length) return { bid: 1, move: route.pop().direction };
-  // Nothing is left to do. Spending everything retires the robot, which keeps its score.
-  return { bid: Math.max(obs.money, 1), drop: [] };
+  return route.at(-1)?.from === at ? { bid, move: route.pop().direction } : { bid, drop: [] };
 }
 
-function shortestWalk(origin, goals) {
-  const entered = new Map([[key(origin), null]]);
+/** On a large board it pauses, and the robot waits, because a turn has only so much fuel. */
+function* shortestWalk(origin, goals) {
+  const entered = new Uint8Array(ROW * (board.length + 2)); // by which of the steps, counted from 1
   const queue = [origin];
-  for (const [x, y] of queue) {
-    const from = key([x, y]);
-    if (goals.has(from)) {
+  for (let next = 0; next < queue.length; next++) {
+    if (next % 4000 === 3999) yield;
+    if (goals.has(queue[next])) {
       const moves = [];
-      for (let move = entered.get(from); move; move = entered.get(move.from)) moves.push(move);
+      for (let from = queue[next]; from !== origin; ) {
+        const [direction, step] = STEPS[entered[from] - 1];
+        from -= step;
+        moves.push({ from, direction });
+      }
       return moves;
     }
-    for (const [direction, east, north] of STEPS) {
-      const ahead = [x + east, y + north];
-      const tile = board[ahead[1] - 1]?.[ahead[0] - 1];
-      if ((tile === "." || tile === "@") && !entered.has(key(ahead))) {
-        entered.set(key(ahead), { from, direction });
-        queue.push(ahead);
-      }
+    for (let way = 0; way < 4; way++) {
+      const ahead = queue[next] + STEPS[way][1];
+      const tile = board[Math.floor(ahead / ROW) - 1]?.[(ahead % ROW) - 1];
+      if (entered[ahead] || (tile !== "." && tile !== "@")) continue;
+      entered[ahead] = way + 1;
+      queue.push(ahead);
     }
   }
   return [];

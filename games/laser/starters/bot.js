@@ -3,24 +3,32 @@
 // Ideas: lead a moving target, turn toward `hit_from`, surge, collect batteries, plan routes on the map.
 // `botyard rules laser` has the rules.
 
+/** @import { Action, Obs, Setup, Start } from "./botyard.js" */
+
 const TILE = 32; // metres along the side of a tile
-const CRUISE = 4; // metres a tick: slow enough to stop within the distance that isOpen looks ahead
 const DEGREE = Math.PI / 180;
+const PARAMS = {
+  cruise: 4, // metres a tick: slow enough to stop within the distance that isOpen looks ahead
+  aim: 5, // it fires when the turret is within this many degrees
+};
 
 let arena; // the brief
 let goal; // where to look for the enemy
 let course; // the heading that the tank is trying to hold
 
+/** @type {(info: Start) => Setup} */
 export function start(info) {
+  Object.assign(PARAMS, info.params);
   arena = info.brief;
   return { engine: 3, laser: 3, shield: 3, sensor: 3 };
 }
 
+/** @type {(obs: Obs) => Action} */
 export function act(obs) {
   const enemy = obs.tanks.find((tank) => tank.enemy);
   if (enemy) {
     const turret = bearing(obs, enemy);
-    const isReady = obs.charge >= 1 && Math.abs(turn(obs.turret, turret)) < 5;
+    const isReady = obs.charge >= 1 && Math.abs(turn(obs.turret, turret)) < PARAMS.aim;
     return { speed: 0, turret, fire: isReady ? 1 : 0 };
   }
 
@@ -29,8 +37,8 @@ export function act(obs) {
     goal = { x: Math.random() * arena.width, y: Math.random() * arena.height };
   }
   if (course === undefined || obs.tick % 40 === 0) course = bearing(obs, goal);
-  const isFacing = Math.abs(turn(obs.heading, course)) < 1;
-  const action = { speed: isFacing && isOpen(obs, course) ? CRUISE : 0, turret: Math.round(obs.turret + 45) };
+  const canGo = Math.abs(turn(obs.heading, course)) < 1 && isOpen(obs, course);
+  const action = { speed: canGo ? PARAMS.cruise : 0, turret: Math.round(obs.turret + 45) };
   if (obs.speed === 0) {
     // It turns only at rest, so that it never swerves into something.
     if (!isOpen(obs, course)) course += 30;

@@ -32,6 +32,9 @@ pub fn kit() -> Kit<RoboTank> {
     let starters = &[
         Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") },
         Starter { file_name: "bot.js", source: include_str!("../starters/bot.js") },
+        Starter { file_name: "bot.ts", source: include_str!("../starters/bot.ts") },
+        Starter { file_name: "bot.c", source: include_str!("../starters/bot.c") },
+        Starter { file_name: "bot.rs", source: include_str!("../starters/bot.rs") },
     ];
     let basics = Kit::new(include_str!("../RULES.md"), bots::house(), starters, maps::MAPS);
     Kit { wire: Some(wire::WIRE), ..basics }

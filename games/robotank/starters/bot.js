@@ -3,12 +3,19 @@
 // Ideas: lead a moving target, circle it instead of stopping, try the `scout` or the `heavy`.
 // `botyard rules robotank` has the rules.
 
+/** @import { Action, Obs, Setup, Start } from "./botyard.js" */
+
 const MODEL = "standard";
-const STAND_OFF = 150; // how near to the target it drives
+const PARAMS = {
+  stand_off: 150, // how near to the target it drives
+  aim: 4, // it fires when the gun is within this many degrees
+};
 
 let specs;
 
+/** @type {(info: Start) => Setup} */
 export function start(info) {
+  Object.assign(PARAMS, info.params);
   specs = info.brief[MODEL];
   return { model: MODEL };
 }
@@ -18,13 +25,17 @@ function shortWay(degrees) {
   return degrees - 360 * Math.round(degrees / 360);
 }
 
-// Chain speeds that turn right by `turn` degrees, and drive once the tank faces that way.
+/**
+ * Chain speeds that turn right by `turn` degrees, and drive once the tank faces that way.
+ * @returns {[number, number]}
+ */
 function steer(turn, throttle) {
   const spin = Math.max(-1, Math.min(1, shortWay(turn) / 60));
   const ahead = throttle * (1 - Math.abs(spin));
-  return [ahead + spin, ahead - spin].map((chain) => Math.round(chain * 100) / 100);
+  return [ahead + spin, ahead - spin];
 }
 
+/** @type {(obs: Obs) => Action} */
 export function act(obs) {
   const [nearest] = obs.contactPoints;
   if (!nearest) {
@@ -35,9 +46,9 @@ export function act(obs) {
 
   const target = Math.round(obs.radarPos + nearest.angle); // from the tank's front, like the gun
   return {
-    speed: steer(target, nearest.dist > STAND_OFF ? 1 : 0),
+    speed: steer(target, nearest.dist > PARAMS.stand_off ? 1 : 0),
     gun: target,
     radar: [target - 5, target + 5],
-    fire: Math.abs(shortWay(target - obs.gunOrient)) < 4,
+    fire: Math.abs(shortWay(target - obs.gunOrient)) < PARAMS.aim,
   };
 }

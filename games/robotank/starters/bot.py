@@ -4,18 +4,27 @@ Ideas: lead a moving target, circle it instead of stopping, try the `scout` or t
 `botyard rules robotank` has the rules.
 """
 
+from __future__ import annotations
+
 import math
-from typing import Any
+from typing import TYPE_CHECKING
 
-MODEL = "standard"
-STAND_OFF = 150.0  # how near to the target it drives
+if TYPE_CHECKING:  # `botyard new` writes these for your editor
+    from botyard_types import Action, Obs, Setup, Specs, Start
 
-specs: dict[str, float] = {}
+PARAMS = {
+    "stand_off": 150.0,  # how near to the target it drives
+    "aim": 4.0,  # it fires when the gun is within this many degrees
+}
+
+specs: Specs
 
 
-def start(info: dict[str, Any]) -> dict[str, Any]:
-    specs.update(info["brief"][MODEL])
-    return {"model": MODEL}
+def start(info: Start) -> Setup:
+    global specs
+    PARAMS.update(info["params"])
+    specs = info["brief"]["standard"]
+    return {"model": "standard"}
 
 
 def short_way(degrees: float) -> float:
@@ -30,7 +39,7 @@ def steer(turn: float, throttle: float) -> list[float]:
     return [round(ahead + spin, 2), round(ahead - spin, 2)]
 
 
-def act(obs: dict[str, Any]) -> dict[str, Any]:
+def act(obs: Obs) -> Action:
     if not obs["contactPoints"]:
         east, north = specs["width"] / 2 - obs["posX"], specs["height"] / 2 - obs["posY"]
         bearing = math.degrees(math.atan2(east, north))  # 0 is north, 90 is east
@@ -39,8 +48,8 @@ def act(obs: dict[str, Any]) -> dict[str, Any]:
     nearest = obs["contactPoints"][0]
     target = round(obs["radarPos"] + nearest["angle"])  # from the tank's front, like the gun
     return {
-        "speed": steer(target, 1 if nearest["dist"] > STAND_OFF else 0),
+        "speed": steer(target, 1 if nearest["dist"] > PARAMS["stand_off"] else 0),
         "gun": target,
         "radar": [target - 5, target + 5],
-        "fire": abs(short_way(target - obs["gunOrient"])) < 4,
+        "fire": abs(short_way(target - obs["gunOrient"])) < PARAMS["aim"],
     }

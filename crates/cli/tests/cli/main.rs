@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "waiting for a process needs the clock")]
 
 mod asm;
+mod check;
 mod commands;
 mod courier;
 mod hosting;
@@ -15,6 +16,8 @@ mod rehearsals;
 mod replays;
 mod robotank;
 mod series;
+mod starters;
 mod support;
+mod tutorial;
 mod viewer;
 mod warm_python;
