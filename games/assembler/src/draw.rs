@@ -91,9 +91,9 @@ pub fn radio(game: &Assembler, seat: Seat, channel: usize, hearers: SeatSet, rep
     }
 }
 
-pub fn blast(owner: Seat, centre: Vec2, config: &Config, report: &mut Report) {
+pub fn blast(owner: Seat, centre: Vec2, config: &Config, known_to: SeatSet, report: &mut Report) {
     if let Some(film) = &mut report.film {
-        film.event(burst(BlastStyle::Fire, centre, config.blast.outer.radius)).of(owner);
+        film.event(burst(BlastStyle::Fire, centre, config.blast.outer.radius)).of(owner).seen_by(known_to);
     }
 }
 
@@ -113,7 +113,13 @@ pub fn crash(game: &Assembler, seat: Seat, damage: f64, report: &mut Report) {
 
 pub fn death(game: &Assembler, seat: Seat, fell: bool, report: &mut Report) {
     if let Some(film) = &mut report.film {
-        let text = if fell { "falls into a hole" } else { "is destroyed" }.into();
+        // The viewer puts the team's name in front.
+        let text = match (game.team_of(seat) == SeatSet::only(seat), fell) {
+            (true, true) => "falls into a hole".into(),
+            (true, false) => "is destroyed".into(),
+            (false, true) => format!("loses seat {seat} to a hole"),
+            (false, false) => format!("loses seat {seat}"),
+        };
         film.event(Event::Destroyed { target: seat }).of(seat).seen_by(game.team_of(seat));
         film.event(Event::Caption { text }).of(seat).seen_by(game.team_of(seat));
     }

@@ -29,14 +29,25 @@ pub fn rows(config: &Config, seed: Seed) -> Result<Vec<String>, SetupError> {
     config.check()?;
     match config.map {
         MapKind::Open => Ok(vec![".".repeat(TILES); TILES]),
-        MapKind::Lakes => parse(include_str!("../maps/lakes.map")),
-        MapKind::Fort => parse(include_str!("../maps/fort.map")),
-        MapKind::Pits => parse(include_str!("../maps/pits.map")),
+        MapKind::Lakes => turned(include_str!("../maps/lakes.map"), seed),
+        MapKind::Fort => turned(include_str!("../maps/fort.map"), seed),
+        MapKind::Pits => turned(include_str!("../maps/pits.map"), seed),
         MapKind::Random => Ok(generate(&mut seed.stream("map", 0))),
         MapKind::Custom => {
             parse(&config.tiles.join("\n")).map_err(|error| SetupError(format!("`tiles`: {error}")))
         }
     }
+}
+
+/// Every bot starts facing east, so corners differ even where the ground does not. The seed deals them out.
+fn turned(file: &str, seed: Seed) -> Result<Vec<String>, SetupError> {
+    const CLOCKWISE: [char; 4] = ['A', 'C', 'B', 'D'];
+    let turns = seed.stream("map", 0).below(CLOCKWISE.len());
+    let turn = |symbol| match CLOCKWISE.iter().position(|&letter| letter == symbol) {
+        Some(corner) => CLOCKWISE[(corner + turns) % CLOCKWISE.len()],
+        None => symbol,
+    };
+    parse(&String::from_iter(file.chars().map(turn)))
 }
 
 /// Patches that look the same after a quarter turn, so that no corner is better. Each is a rectangle with a lane

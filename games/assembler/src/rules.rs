@@ -230,7 +230,7 @@ impl Assembler {
         let (time, config) = (self.time(), &*self.config);
         for shell in self.shells.extract_if(.., |shell| shell.has_arrived(time, config)) {
             let centre = shell.position(time, config);
-            draw::blast(shell.owner, centre, config, report);
+            let mut known_to = self.members[self.rovers[shell.owner].team];
             for seat in self.alive.iter() {
                 let damage = config.blast.damage_at((self.rovers[seat].position - centre).length());
                 if damage > 0.0 {
@@ -238,9 +238,12 @@ impl Assembler {
                     if self.rovers[seat].team != self.rovers[shell.owner].team {
                         self.rovers[shell.owner].dealt += damage;
                     }
-                    draw::hit(shell.owner, seat, damage, self.members[self.rovers[seat].team], report);
+                    let felt_by = self.members[self.rovers[seat].team];
+                    known_to = felt_by.iter().fold(known_to, SeatSet::with);
+                    draw::hit(shell.owner, seat, damage, felt_by, report);
                 }
             }
+            draw::blast(shell.owner, centre, config, known_to, report);
         }
     }
 

@@ -87,6 +87,18 @@ fn every_map_is_alike_after_a_quarter_turn_and_starts_32_bots_apart_on_ground() 
 }
 
 #[test]
+fn the_seed_deals_the_corners_of_a_map_that_ships() {
+    let corner = |seed| {
+        let game = game(MapKind::Fort, &[0, 1], seed);
+        let [first, second] =
+            [0, 1].map(|seat| observe(&game, seat)).map(|obs| (obs.x > 512.0, obs.y > 512.0));
+        assert_eq!(second, (!first.0, !first.1));
+        first
+    };
+    assert_eq!(std::collections::BTreeSet::from_iter((0..30).map(corner)).len(), 4);
+}
+
+#[test]
 fn a_sleeper_is_not_asked_and_keeps_its_orders() {
     let mut game = game(MapKind::Open, &[0, 1], 1);
     act(&mut game, json!({"speed": 10, "sleep": 2}));

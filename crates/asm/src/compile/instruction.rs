@@ -2,6 +2,8 @@
 //!
 //! No instruction shows the bits of a NaN, so their differences between processors cannot reach a match.
 
+use wasm_encoder::{BlockType, ValType};
+
 use super::code::{ADDRESS, CHECKED, LEFT, Label, PC, RESULT, RIGHT, at};
 use super::flow::Chunk;
 use super::operands::STACK_POINTER;
@@ -108,11 +110,15 @@ impl Chunk<'_> {
                 .f32_add()
                 .f32_trunc(),
             Op::Mod => {
+                // An index that goes round an array is nearly always in range, and need not wait for a division.
+                code.local_set(b).local_tee(a).f32_const(0.0.into()).f32_gt();
+                code.local_get(a).local_get(b).f32_lt().i32_and();
+                code.if_(BlockType::Result(ValType::F32)).local_get(a).else_();
                 // a - floor(a / b) * b, in doubles. Narrowing may round it up to b, which stands for 0.
-                code.local_set(b).local_tee(a).f64_promote_f32();
+                code.local_get(a).f64_promote_f32();
                 code.local_get(a).f64_promote_f32().local_get(b).f64_promote_f32().f64_div().f64_floor();
                 code.local_get(b).f64_promote_f32().f64_mul().f64_sub().f32_demote_f64().local_tee(a);
-                code.f32_const(0.0.into()).local_get(a).local_get(b).f32_ne().select()
+                code.f32_const(0.0.into()).local_get(a).local_get(b).f32_ne().select().end()
             }
             _ => unreachable!("{op:?} calculates nothing"),
         }

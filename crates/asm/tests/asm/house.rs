@@ -47,27 +47,20 @@ fn a_champion_team_beats_a_veteran_team() {
 }
 
 #[test]
-fn champions_take_up_a_target_that_a_team_mate_calls() {
-    // Left to itself, each champion finds the enemy to its east.
-    let champion = botyard_asm::kit().house[4].new;
-    let idle = botyard_asm::kit().house[0].new;
-    let eastern_damage = |radio_channels| {
-        let config = Config {
-            radio_channels,
-            time_limit_s: 6,
-            max_speed: 1.0,
-            ..map("A.........B.....A.............B")
-        };
-        let played =
-            play_bots(
-                &config,
-                &[0, 0, 1, 1],
-                |start| if start.seat < 2 { champion(start) } else { idle(start) },
-            );
+fn a_champion_takes_up_the_target_that_its_leader_calls() {
+    // Left to itself, the second champion finds the northern enemy, which is beyond the first one's scanner.
+    let mut config = Config { time_limit_s: 6, acceleration: 0.1, ..map("A...................A") };
+    config.tiles[5].replace_range(31.., "B");
+    config.tiles[22].replace_range(6..7, "B");
+    let house = botyard_asm::kit().house;
+    let northern_damage = |radio_channels| {
+        let config = Config { radio_channels, ..config.clone() };
+        let played = play_bots(&config, &[0, 0, 1, 1], |start| (house[[4, 4, 0, 0][start.seat]].new)(start));
         let mut obs = Obs::default();
-        played.game.observe(3, &mut obs);
+        played.game.observe(2, &mut obs);
         obs.damage
     };
     // Targets are called on the second channel.
-    assert!(eastern_damage(1) >= 30.0 && eastern_damage(4) <= 10.0, "{:?}", [1, 4].map(eastern_damage));
+    let [alone, called] = [1, 4].map(northern_damage);
+    assert!(alone >= 30.0 && called <= 10.0, "{alone}, {called}");
 }

@@ -28,6 +28,8 @@ fn arithmetic_works_in_place_and_costs_its_cycles() {
         (3.0, "mul eax, -4", -12.0, 8),
         (3.0, "div eax, 4", 0.75, 16),
         (-90.0, "mod eax, 360", 270.0, 16),
+        (90.0, "mod eax, 360", 90.0, 16),
+        (360.0, "mod eax, 360", 0.0, 16),
         (7.5, "mod eax, -2", -0.5, 16),
         (-1e-10, "mod eax, 360", 0.0, 16),
         (16.0, "sqrt eax", 4.0, 20),
