@@ -13,7 +13,7 @@ use crate::machine::Machine;
 use crate::{Executable, Program, builtins};
 
 /// Formatting a flood of prints would cost far more than running it.
-const LOGGED_PER_TICK: usize = 100;
+pub(crate) const LOGGED_PER_TICK: usize = 100;
 /// A notebook keeps no more than this of a step's corrections.
 const REPORTED_PER_TICK: usize = 17;
 const NO_SCAN: i32 = -1;

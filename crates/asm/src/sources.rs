@@ -11,6 +11,9 @@ use botyard_assembler::STANDARD_INCLUDE;
 /// For all of a program's files together.
 const MAX_BYTES: usize = 2 << 20;
 const MAX_FILES: usize = 64;
+/// These two bound the folders that a program can have searched.
+const MAX_INCLUDE_LINES: usize = 1000;
+const MAX_PATH_BYTES: usize = 200;
 
 /// A stretch of one line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,11 +58,12 @@ pub struct Sources<'a> {
     pub files: Vec<SourceFile>,
     folder: Folder<'a>,
     bytes: usize,
+    include_lines: usize,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(folder: Folder<'a>) -> Self {
-        Self { files: Vec::new(), folder, bytes: 0 }
+        Self { files: Vec::new(), folder, bytes: 0, include_lines: 0 }
     }
 
     /// Gives the file's index. Bytes that are not UTF-8 do no harm in a comment, and are errors elsewhere.
@@ -78,7 +82,14 @@ impl<'a> Sources<'a> {
     }
 
     /// The path from the bot's folder of a file that the file `from` names.
-    pub fn resolve(&self, from: usize, written: &str) -> Result<String, String> {
+    pub fn resolve(&mut self, from: usize, written: &str) -> Result<String, String> {
+        self.include_lines += 1;
+        if self.include_lines > MAX_INCLUDE_LINES {
+            return Err(format!("a program may have {MAX_INCLUDE_LINES} `include` lines"));
+        }
+        if written.len() > MAX_PATH_BYTES {
+            return Err(format!("a file's name may have {MAX_PATH_BYTES} bytes"));
+        }
         if written.starts_with(['/', '\\']) || written.contains(':') {
             return Err(OUTSIDE.into());
         }

@@ -4,6 +4,7 @@
 
 include "std.asm"
 
+dd cruise, 15                   ; m/s. A variable is also a param: try bot.asm@cruise=30
 dd bearing, 0
 dd width, 0
 dd range, 0
@@ -12,8 +13,8 @@ search:
         mov eax, 512
         mov ebx, 512
         call std_heading        ; eax = the heading to the middle
-        mov ebx, 15
-        call std_steer          ; drive there at 15 m/s, around walls and holes
+        mov ebx, cruise
+        call std_steer          ; drive there, around walls and holes
 
         mov width, 20
         scan range, bearing, width

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::assemble::Meaning;
 use crate::compile::layout;
+use crate::cpu::LOGGED_PER_TICK;
 use crate::diagnostics::nearest;
 use crate::isa::{ADDRESSES, ESP, Op, READ_ONLY};
 use crate::{Cpu, Executable};
@@ -331,7 +332,9 @@ impl Bot<Assembler> for Debugger {
             if let Some(&failure) = self.cpu.failures.first() {
                 self.failure = Some(self.cpu.describe(failure));
             }
-            if let Some(value) = self.cpu.machine.devices().printed.get(printed) {
+            if let Some(value) =
+                self.cpu.machine.devices().printed.get(printed).filter(|_| printed < LOGGED_PER_TICK)
+            {
                 self.console.say(&format!("printed {value}"));
             }
             if self.cpu.has_halted() {

@@ -85,6 +85,8 @@ fn a_program_past_a_limit_is_refused() {
     );
     assert_eq!(limit("dd v, 0(1e30)"), "1: the program has too many data values (the limit is 12224)");
     assert_eq!(limit(&"oops|".repeat(100_000)), "0: stopped after 100 errors ()");
+    assert!(limit(&"include \"std.asm\"|".repeat(1001)).contains("may have 1000 `include` lines"));
+    assert!(limit(&format!("include \"{}\"", "a/".repeat(500_000))).contains("may have 200 bytes"));
     assert!(limit(&";".repeat(3 << 20)).contains("may have 2 MiB in all"));
     assert!(limit(&format!("print {}1", "1+".repeat(100_000))).contains("at most 32 numbers"));
 }
