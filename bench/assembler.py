@@ -19,7 +19,7 @@ MOST_INSTRUCTIONS = 16_384
 
 
 def exhaust_ma() -> float:
-    """It does not say when a warrior died, so only the rounds that run to their limit are counted and timed."""
+    """It does not say when a warrior died, so only drawn rounds are counted and timed."""
     from exhaust_ma import Core, CoreSettings, Warrior
 
     settings, folder = CoreSettings(), importlib.resources.files("exhaust_ma") / "exhaust-ma"
@@ -29,7 +29,9 @@ def exhaust_ma() -> float:
         for _ in range(ROUNDS):
             # A positive jitter would put the first warrior at a negative address.
             core.load_warriors(warriors, placement_jitter=-0.9)
-            core.load_positions = [at + one.warrior_pt.start for at, one in zip(core.load_positions, warriors)]
+            core.load_positions = [
+                at + one.warrior_pt.start for at, one in zip(core.load_positions, warriors)
+            ]
             started = time.process_time()
             if not core.run().dead:
                 seconds += time.process_time() - started
@@ -47,7 +49,9 @@ def cpu() -> Iterator[Row]:
     rates = (partial(per_cpu_second, partial(instructions, program)) for program in programs)
     peer, *ours = medians(exhaust_ma, *rates)
     for program, rate in zip(programs, ours):
-        yield Row(f"assembler instructions a CPU-second: {program.stem}", rate, "exhaust-ma", peer, at_least=5)
+        yield Row(
+            f"assembler instructions a CPU-second: {program.stem}", rate, "exhaust-ma", peer, at_least=5
+        )
 
 
 def largest_program() -> str:
@@ -77,7 +81,9 @@ def start_up() -> Iterator[Row]:
             lambda: milliseconds("fight", "assembler", "house:champion", "house:veteran"),
         )
     yield Row("CPU ms to load the largest assembler program", load, "a second", 1000, at_most=1)
-    yield Row("CPU ms for a `fight` of `champion` and `veteran`", fight, "a tenth of a second", 100, at_most=1)
+    yield Row(
+        "CPU ms for a `fight` of `champion` and `veteran`", fight, "a tenth of a second", 100, at_most=1
+    )
 
 
 BENCHMARKS: Benchmarks = {"asm": cpu, "asm-start": start_up}
