@@ -11,5 +11,6 @@ mod socket;
 
 pub use http::Http;
 pub use linux::Core;
-pub use process::{Process, Python, WarmInterpreters};
+pub use linux::confine::confinement;
+pub use process::{ConfinedExecutable, ConfinedPython, Interpreter, Process, Python, WarmInterpreters};
 pub use socket::{BOT_PATH, Dial, HostChannel, Knock, Socket, SocketLink, is_foreign_origin, is_local_name};

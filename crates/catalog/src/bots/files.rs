@@ -8,9 +8,9 @@ use botyard_links::{Process, Python};
 use botyard_runner::{AnyGame, Entrant, Source};
 use botyard_sandbox::Metered;
 
-use super::house;
+use super::{Trust, confined, house};
 
-pub fn entrant(game: &dyn AnyGame, written: &str) -> Result<Entrant, String> {
+pub fn entrant(game: &dyn AnyGame, written: &str, trust: Trust) -> Result<Entrant, String> {
     let path = Path::new(written);
     let metadata = fs::metadata(path).map_err(|error| {
         if house(game, written).is_ok() {
@@ -23,15 +23,18 @@ pub fn entrant(game: &dyn AnyGame, written: &str) -> Result<Entrant, String> {
     })?;
     let (name, source) = if metadata.is_dir() {
         let folder = fs::canonicalize(path).map_err(|error| error.to_string())?;
-        (folder.file_name().map(ToOwned::to_owned), file(game, &entry_of(game, &folder)?, Some(folder))?)
+        (
+            folder.file_name().map(ToOwned::to_owned),
+            file(game, &entry_of(game, &folder)?, Some(folder), trust)?,
+        )
     } else {
-        (path.file_stem().map(ToOwned::to_owned), file(game, path, None)?)
+        (path.file_stem().map(ToOwned::to_owned), file(game, path, None, trust)?)
     };
     let name = name.map_or(written.into(), |name| name.to_string_lossy().into_owned());
     Ok(Entrant::new(name, source))
 }
 
-fn file(game: &dyn AnyGame, path: &Path, folder: Option<PathBuf>) -> Result<Source, String> {
+fn file(game: &dyn AnyGame, path: &Path, folder: Option<PathBuf>, trust: Trust) -> Result<Source, String> {
     if is_in_language_of(game, path) {
         return game.load(path);
     }
@@ -42,9 +45,15 @@ fn file(game: &dyn AnyGame, path: &Path, folder: Option<PathBuf>) -> Result<Sour
         return Ok(Source::Linked(Arc::new(bot.map_err(|error| error.to_string())?)));
     }
     if has_extension(&path, "py") {
+        if trust == Trust::Confined {
+            return confined::python(path, folder);
+        }
         return Ok(Source::Linked(Arc::new(Python { interpreter: python()?, file: path, folder })));
     }
     let process = if is_executable(&path) {
+        if trust == Trust::Confined {
+            return confined::executable(path, folder);
+        }
         Process::new(path, [""; 0])
     } else if let Some(other) = crate::games().iter().find(|other| is_in_language_of(&***other, &path)) {
         return Err(format!("a program in this language plays only {}", other.info().id));
@@ -94,7 +103,7 @@ fn is_executable(path: &Path) -> bool {
     which::which(path).is_ok()
 }
 
-fn python() -> Result<PathBuf, String> {
+pub fn python() -> Result<PathBuf, String> {
     let program = env::var_os("BOTYARD_PYTHON").unwrap_or_else(|| "python3".into());
     which::which(&program).map_err(|_| {
         format!("`{}` was not found; install Python 3, or set BOTYARD_PYTHON to its path", program.display())

@@ -1,5 +1,6 @@
 //! From a bot as a user names it to an [`Entrant`].
 
+mod confined;
 mod files;
 mod hash;
 mod params;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use botyard_links::{Dial, Http, Process};
 use botyard_runner::{AnyGame, Entrant, Source, did_you_mean};
 
+pub use self::confined::{PythonListing, confinement, python_listing};
 pub use self::hash::hash_of;
 pub use self::params::with_params;
 
@@ -21,10 +23,25 @@ pub struct BotError {
 
 /// Resolves every bot, so that a mistake in any of them is found before a match starts.
 pub fn entrants(game: &dyn AnyGame, written: &[impl AsRef<str>]) -> Result<Vec<Entrant>, BotError> {
+    resolve(game, written, Trust::Full)
+}
+
+/// Like [`entrants`], but Python bots and executables are confined, and any other local process is refused.
+pub fn confined_entrants(game: &dyn AnyGame, written: &[impl AsRef<str>]) -> Result<Vec<Entrant>, BotError> {
+    resolve(game, written, Trust::Confined)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Trust {
+    Full,
+    Confined,
+}
+
+fn resolve(game: &dyn AnyGame, written: &[impl AsRef<str>], trust: Trust) -> Result<Vec<Entrant>, BotError> {
     let mut entrants = Vec::new();
     for written in written.iter().map(AsRef::as_ref) {
         let bot = without_password(written);
-        enter(&mut entrants, entrant(game, written).map_err(|problem| BotError { bot, problem })?);
+        enter(&mut entrants, entrant(game, written, trust).map_err(|problem| BotError { bot, problem })?);
     }
     Ok(entrants)
 }
@@ -41,22 +58,30 @@ pub fn enter(entrants: &mut Vec<Entrant>, mut entrant: Entrant) {
     entrants.push(entrant);
 }
 
-fn entrant(game: &dyn AnyGame, written: &str) -> Result<Entrant, String> {
+fn entrant(game: &dyn AnyGame, written: &str, trust: Trust) -> Result<Entrant, String> {
     let (bot, params) = params::split(written)?;
-    let entrant = without_params(game, bot)?;
+    let entrant = without_params(game, bot, trust)?;
     Ok(Entrant { name: entrant.name + &written[bot.len()..], params, ..entrant })
 }
 
-fn without_params(game: &dyn AnyGame, written: &str) -> Result<Entrant, String> {
+fn without_params(game: &dyn AnyGame, written: &str, trust: Trust) -> Result<Entrant, String> {
     let source = match written.split_once(':') {
         Some(("house", name)) => house(game, name)?,
+        Some(("cmd", _)) if trust == Trust::Confined => {
+            return Err(confined::refusal(
+                "a command may need any file; name a .py file, an executable or a folder",
+            ));
+        }
+        Some(("dial", _)) if trust == Trust::Confined => {
+            return Err(confined::refusal("a bot that dials in needs the network"));
+        }
         Some(("cmd", line)) => Source::Linked(Arc::new(command(line)?)),
         Some(("dial", line)) if line.contains("{port}") => Source::Linked(Arc::new(Dial(command(line)?))),
         Some(("dial", _)) => {
             return Err("the command must have {port} in it, as in \"dial:./robot {host} {port}\"".into());
         }
         Some(("http" | "https", _)) => Source::Linked(Arc::new(Http::new(written)?)),
-        _ => return files::entrant(game, written),
+        _ => return files::entrant(game, written, trust),
     };
     Ok(Entrant::new(without_password(written), source))
 }

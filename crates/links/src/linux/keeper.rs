@@ -24,10 +24,22 @@ pub struct Tree {
 
 impl Tree {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        // SAFETY: it does nothing.
+        unsafe { Self::spawn_after(command, || Ok(())) }
+    }
+
+    /// Runs `prepare` in the bot's process, and not in the keeper's, just before `exec`.
+    ///
+    /// # Safety
+    /// `prepare` makes only async-signal-safe calls, and neither allocates nor unwinds.
+    pub(super) unsafe fn spawn_after(
+        command: &mut Command,
+        prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
+    ) -> io::Result<Self> {
         let (lifeline, far_end) = UnixStream::pair()?;
         let far_fd = far_end.as_raw_fd();
-        // SAFETY: the hook makes only async-signal-safe calls, and neither allocates nor unwinds.
-        unsafe { command.pre_exec(move || fork_bot(far_fd)) };
+        // SAFETY: the hooks make only async-signal-safe calls, and neither allocate nor unwind.
+        unsafe { command.pre_exec(move || fork_bot(far_fd)).pre_exec(prepare) };
         Ok(Self { keeper: command.spawn()?, lifeline })
     }
 

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code, reason = "process control has no safe interface")]
 
+pub mod confine;
 mod cores;
 mod keeper;
 mod usage;

@@ -1,6 +1,8 @@
 //! A bot that is a process, speaking lines on its standard streams.
 
 mod bill;
+mod body;
+mod confined;
 mod pipes;
 mod python;
 mod warm;
@@ -15,6 +17,7 @@ use botyard_core::{Fault, FaultKind, Notebook, Outbox, text};
 use botyard_runner::{Connector, Hear, Link, LinkError, Stage, Terms, Traits};
 
 use self::bill::Bill;
+pub use self::confined::{ConfinedExecutable, ConfinedPython, Interpreter};
 use self::pipes::Pipes;
 pub use self::python::Python;
 pub use self::warm::WarmInterpreters;
@@ -75,6 +78,8 @@ struct ProcessLink {
     owed: u32,
     /// What every turn gets once the bot is no longer waited for.
     gone: Option<Fault>,
+    /// What may explain a crash.
+    reminder: Option<&'static str>,
 }
 
 impl Link for ProcessLink {
@@ -88,7 +93,7 @@ impl Link for ProcessLink {
         let asked = Instant::now();
         self.wait_for_answer(stage, outbox, notebook, hear)?;
         if self.terms.limits.work_per_microsecond > 0 {
-            let time = self.bill.settle(asked.elapsed(), || self.pipes.tree.usage().cpu);
+            let time = self.bill.settle(asked.elapsed(), || self.pipes.body.usage().cpu);
             notebook.add_work(self.terms.work_for(time));
         }
         Ok(())
@@ -100,13 +105,13 @@ impl Link for ProcessLink {
             // The match has its result, and only the end of the log is at stake.
             let _ = self.wait_for_exit(notebook);
         }
-        self.pipes.tree.end();
+        self.pipes.body.end();
     }
 }
 
 impl ProcessLink {
     fn new(pipes: Pipes, terms: &Terms) -> Self {
-        Self { pipes, terms: *terms, bill: Bill::default(), owed: 0, gone: None }
+        Self { pipes, terms: *terms, bill: Bill::default(), owed: 0, gone: None, reminder: None }
     }
 
     fn wait_for_answer(
@@ -144,7 +149,7 @@ impl ProcessLink {
                 return Err(self.crashed(stage, notebook)?.into());
             }
             if let Some(clock) = clock.as_mut().filter(|clock| clock.until_next_look().is_zero())
-                && let Err(why) = clock.look(self.pipes.tree.usage(), Instant::now())
+                && let Err(why) = clock.look(self.pipes.body.usage(), Instant::now())
             {
                 // An answer that came while the host itself was held up was not late.
                 self.pipes.serve(Some(Duration::ZERO), notebook)?;
@@ -198,17 +203,18 @@ impl ProcessLink {
 
     fn crashed(&mut self, stage: Stage, notebook: &mut Notebook) -> io::Result<Fault> {
         self.wait_for_exit(notebook)?;
-        let problem = match self.pipes.tree.end() {
+        let problem = match self.pipes.body.end() {
             Some(status) => format!("the process ended at {stage} ({status})"),
             None => format!("the process closed its output at {stage}"),
         };
-        let fault = Fault::new(FaultKind::Crash, self.pipes.tail.explain(&problem));
+        let reminder = self.reminder.map(|reminder| format!("; {reminder}")).unwrap_or_default();
+        let fault = Fault::new(FaultKind::Crash, self.pipes.tail.explain(&format!("{problem}{reminder}")));
         self.give_up(FaultKind::Crash, problem);
         Ok(fault)
     }
 
     fn give_up(&mut self, kind: FaultKind, why: String) {
-        self.pipes.tree.end();
+        self.pipes.body.end();
         self.gone.get_or_insert(Fault::new(kind, why));
     }
 

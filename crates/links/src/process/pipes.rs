@@ -1,18 +1,19 @@
 use std::io::{self, Write};
-use std::os::fd::AsFd;
-use std::process::{ChildStdin, Command, Stdio};
+use std::os::fd::{AsFd, OwnedFd};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::time::Duration;
 
 use botyard_core::{Notebook, Outbox};
 use botyard_runner::Tail;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::body::Body;
 use crate::lines::Lines;
 use crate::linux::Tree;
 
 /// A running bot's three pipes, served from one thread without ever blocking on one of them.
 pub struct Pipes {
-    pub tree: Tree,
+    pub body: Box<dyn Body>,
     pub stdout: Lines,
     pub tail: Tail,
     pub unsent: Vec<u8>,
@@ -22,17 +23,34 @@ pub struct Pipes {
 
 impl Pipes {
     pub fn spawn(command: &mut Command, reply_bytes: usize) -> io::Result<Self> {
-        let mut tree =
-            Tree::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
-        let stdin = tree.keeper.stdin.take().expect("piped");
+        Self::of(Tree::spawn(Self::attach(command))?, reply_bytes)
+    }
+
+    pub fn attach(command: &mut Command) -> &mut Command {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped())
+    }
+
+    /// The tree is of a command that was [attached](Self::attach).
+    pub fn of(mut tree: Tree, reply_bytes: usize) -> io::Result<Self> {
+        let Child { stdin, stdout, stderr, .. } = &mut tree.keeper;
+        let streams =
+            [stdin.take().map(Into::into), stdout.take().map(Into::into), stderr.take().map(Into::into)];
+        Self::new(Box::new(tree), streams.map(|stream| stream.expect("piped")), reply_bytes)
+    }
+
+    pub fn new(
+        body: Box<dyn Body>,
+        [stdin, stdout, stderr]: [OwnedFd; 3],
+        reply_bytes: usize,
+    ) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&stdin, true)?;
         Ok(Self {
-            stdout: Lines::new(tree.keeper.stdout.take().expect("piped"), reply_bytes),
-            stderr: Lines::new(tree.keeper.stderr.take().expect("piped"), Notebook::LOG_LINE_BYTES),
-            stdin: Some(stdin),
+            stdout: Lines::new(stdout, reply_bytes),
+            stderr: Lines::new(stderr, Notebook::LOG_LINE_BYTES),
+            stdin: Some(stdin.into()),
             unsent: Vec::new(),
             tail: Tail::default(),
-            tree,
+            body,
         })
     }
 
@@ -58,12 +76,12 @@ impl Pipes {
     /// that it wrote has been read.
     pub fn serve(&mut self, wait: Option<Duration>, notebook: &mut Notebook) -> io::Result<bool> {
         let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty()).map(AsFd::as_fd);
-        let watched = [self.stdout.pipe(), self.stderr.pipe(), stdin, Some(self.tree.ended())];
+        let watched = [self.stdout.pipe(), self.stderr.pipe(), stdin, Some(self.body.ended())];
         let wanted = [PollFlags::IN, PollFlags::IN, PollFlags::OUT, PollFlags::IN];
         // A closed pipe's slot watches the last entry again, and its answer is ignored.
         let mut waits: [_; 4] = std::array::from_fn(|slot| match watched[slot] {
             Some(fd) => PollFd::from_borrowed_fd(fd, wanted[slot]),
-            None => PollFd::from_borrowed_fd(self.tree.ended(), PollFlags::IN),
+            None => PollFd::from_borrowed_fd(self.body.ended(), PollFlags::IN),
         });
         let wait = wait.and_then(|wait| Timespec::try_from(wait).ok());
         rustix::io::retry_on_intr(|| poll(&mut waits, wait.as_ref()))?;

@@ -14,6 +14,11 @@ use super::{ProcessLink, warm};
 use crate::clock::EXIT_GRACE;
 use crate::linux;
 
+/// The interpreter's first arguments.
+pub(super) const HOST: [&str; 4] = ["-u", "-B", "-c", include_str!("python_host.py")];
+/// Sets then iterate alike in every match, and printing never fails for want of a character.
+pub(super) const ENVIRONMENT: [(&str, &str); 2] =
+    [("PYTHONHASHSEED", "0"), ("PYTHONIOENCODING", "utf-8:backslashreplace")];
 /// What a warm interpreter says once a bot's process has played its match and exited.
 const IDLE: &[u8] = b"idle";
 
@@ -32,13 +37,7 @@ impl Connector for Python {
             Some(pipes) => pipes,
             None => Pipes::spawn(&mut self.command(is_warm, terms), terms.limits.reply_bytes)?,
         };
-        let mut outbox = Outbox::default();
-        outbox.push_text(format_args!(
-            "{} {}",
-            hex(&self.file),
-            hex(self.folder.as_deref().unwrap_or(".".as_ref()))
-        ));
-        pipes.send(&outbox);
+        pipes.send(&opening(&self.file, self.folder.as_deref().unwrap_or(".".as_ref())));
         let link = ProcessLink::new(pipes, terms);
         Ok(if is_warm {
             Box::new(ForkLink { link: Some(link), interpreter: self.interpreter.clone() })
@@ -55,24 +54,23 @@ impl Connector for Python {
 impl Python {
     fn command(&self, is_warm: bool, terms: &Terms) -> Command {
         let mut command = Command::new(&self.interpreter);
-        command.args([
-            "-u",
-            "-B",
-            "-c",
-            include_str!("python_host.py"),
-            if is_warm { "warm" } else { "once" },
-        ]);
+        command.args(HOST).arg(if is_warm { "warm" } else { "once" }).envs(ENVIRONMENT);
         // With no deadline, `breakpoint()` may take over the terminal.
         command.args(terms.deadlines.turn.is_none().then(linux::terminal).flatten());
-        // Sets then iterate alike in every match, and printing never fails for want of a character.
-        command.envs([("PYTHONHASHSEED", "0"), ("PYTHONIOENCODING", "utf-8:backslashreplace")]);
         command
     }
 }
 
-/// A path may hold any byte, even a newline.
-fn hex(path: &Path) -> String {
-    path.as_os_str().as_bytes().iter().map(|byte| format!("{byte:02x}")).collect()
+/// The line that tells the host script which bot to load. A path may hold any byte, even a newline.
+pub(super) fn opening(file: &Path, folder: &Path) -> Outbox {
+    let [file, folder] = [file, folder].map(|path| hex(path.as_os_str().as_bytes()));
+    let mut outbox = Outbox::default();
+    outbox.push_text(format_args!("{file} {folder}"));
+    outbox
+}
+
+pub(super) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// A bot in a fork of a warm interpreter, whose pipes it shares.
@@ -101,7 +99,7 @@ impl Link for ForkLink {
         }
         link.pipes.send(outbox);
         match becomes_idle(&mut link.pipes, notebook) {
-            Ok(true) if !link.pipes.has_unfinished_log() && !link.pipes.tree.has_strays() => {
+            Ok(true) if !link.pipes.has_unfinished_log() && !link.pipes.body.has_strays() => {
                 link.pipes.tail = Tail::default();
                 warm::keep(self.interpreter.clone(), link.pipes);
             }

@@ -1,7 +1,7 @@
 """Speaks Botyard's protocol on behalf of a Python file, which the first line of input names.
 
 With the argument `warm` it loads no bot itself, and forks a process for one match after another. A second
-argument names the user's terminal.
+argument names the user's terminal. With `confined` it is the interpreter that `nursery.rs` describes.
 """
 
 from __future__ import annotations
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # What bots often import. A warm interpreter does it once for all of them.
 POPULAR = ("collections", "dataclasses", "enum", "functools", "heapq", "itertools", "traceback", "typing")
+# What a confined bot may not do, in words for its author.
+reminder = ""
 
 
 def take_over_streams() -> tuple[BinaryIO, BinaryIO]:
@@ -58,7 +60,11 @@ def report(error: Exception) -> str:
     frames = traceback.extract_tb(trace)
     own = [frame for frame in frames if os.path.dirname(frame.filename) == os.path.dirname(sys.argv[0])]
     place = f" ({os.path.basename(own[-1].filename)}, line {own[-1].lineno})" if own else ""
-    return f"{type(error).__name__}: {str(error)[:500]}{place}"
+    line = f"{type(error).__name__}: {str(error)[:500]}{place}"
+    if reminder and (isinstance(error, (OSError, MemoryError, ImportError)) or "new thread" in line):
+        print(f"note: {reminder}", file=sys.stderr)
+        return f"{line}; {reminder}"
+    return line
 
 
 def plain(value: Any) -> Any:
@@ -86,6 +92,13 @@ def answer(bot: ModuleType, request: dict[str, Any]) -> str:
         return encode({"step": step, "error": report(error)})
 
 
+def modules_beside(path: str) -> set[str]:
+    try:
+        return {name.removesuffix(".py") for name in os.listdir(os.path.dirname(path))}
+    except PermissionError:
+        return set()
+
+
 def play(modules_at_start: set[str]) -> bool:
     """Plays one match, and returns whether it was told of the end."""
     requests, replies = take_over_streams()
@@ -101,7 +114,7 @@ def play(modules_at_start: set[str]) -> bool:
     os.chdir(folder)
     # The bot's own modules win over those imported ahead, as they would in a new interpreter.
     if imported_ahead := sys.modules.keys() - modules_at_start:
-        for name in imported_ahead & {name.removesuffix(".py") for name in os.listdir(os.path.dirname(path))}:
+        for name in imported_ahead & modules_beside(path):
             del sys.modules[name]
 
     info = json.loads(requests.readline() or sys.exit())
@@ -123,17 +136,22 @@ def play(modules_at_start: set[str]) -> bool:
     return False
 
 
-def fork_for_each(match: Callable[[], bool]) -> None:
-    """Returns only in a child. After a child that did not see its match out, it exits as that child did."""
+def warm_up() -> None:
     import gc
-    import mmap
-    import signal
 
     for name in POPULAR:
         __import__(name)
-    saw_it_out = mmap.mmap(-1, 1)
     # A child's collections would otherwise touch, and so copy, every page that it shares with us.
     gc.freeze()
+
+
+def fork_for_each(match: Callable[[], bool]) -> None:
+    """Returns only in a child. After a child that did not see its match out, it exits as that child did."""
+    import mmap
+    import signal
+
+    saw_it_out = mmap.mmap(-1, 1)
+    warm_up()
     while child := os.fork():
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         if status < 0:
@@ -145,6 +163,43 @@ def fork_for_each(match: Callable[[], bool]) -> None:
         saw_it_out[0] = False
         os.write(1, b"idle\n")
     saw_it_out[0] = match()
+
+
+def fork_confined(seccomp_filter: bytes, own_id: bytes) -> None:
+    """Returns only in a child that is confined, and holds nothing but its own three pipes."""
+    import _socket
+    import ctypes
+    import struct
+
+    landlock_restrict_self, pr_set_seccomp, seccomp_mode_filter = map(ctypes.c_long, (446, 22, 2))
+    libc = ctypes.CDLL(None, use_errno=True)
+    syscall, prctl = libc.syscall, libc.prctl
+    control = _socket.socket(fileno=0)
+    warm_up()
+    while True:
+        parcels = control.recvmsg(1, _socket.CMSG_SPACE(struct.calcsize("4i")))[1] or sys.exit()
+        *streams, ruleset = descriptors = struct.unpack("4i", parcels[0][2])
+        if not (child := os.fork()):
+            break
+        for descriptor in descriptors:
+            os.close(descriptor)
+        os.write(0, struct.pack("i", ~os.waitpid(child, 0)[1]))
+
+    child_id = struct.pack("i", os.getpid())
+    code = ctypes.create_string_buffer(seccomp_filter.replace(own_id, child_id))
+    program = struct.pack("HP", len(seccomp_filter) // 8, ctypes.addressof(code))
+    if syscall(landlock_restrict_self, ruleset, 0) or prctl(pr_set_seccomp, seccomp_mode_filter, program):
+        sys.exit(os.strerror(ctypes.get_errno()))
+    os.write(control.detach(), child_id)
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+    os.closerange(3, max(descriptors) + 1)
+
+    def system(command: object) -> int:
+        raise PermissionError(1, os.strerror(1))
+
+    # The real one fails too, but in silence.
+    os.system = system
 
 
 def debug_on(terminal: str) -> None:
@@ -162,7 +217,13 @@ def debug_on(terminal: str) -> None:
 
 
 def main() -> None:
+    global reminder
     modules = set(sys.modules)
+    if sys.argv[1] == "confined":
+        reminder = sys.argv[2]
+        fork_confined(*map(bytes.fromhex, sys.argv[3:]))
+        play(modules)
+        return
     for terminal in sys.argv[2:]:
         debug_on(terminal)
     if sys.argv[1] == "warm":

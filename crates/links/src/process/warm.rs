@@ -9,10 +9,18 @@ use std::time::Duration;
 use botyard_core::Notebook;
 
 use super::pipes::Pipes;
+use crate::linux::confine::Nursery;
+
+/// By the path of their program.
+#[derive(Default)]
+struct Idle {
+    unconfined: Vec<(PathBuf, Pipes)>,
+    nurseries: Vec<(PathBuf, Nursery)>,
+}
 
 thread_local! {
     /// `None` on a thread that keeps none. An interpreter stays on the core of the thread that started it.
-    static IDLE: RefCell<Option<Vec<(PathBuf, Pipes)>>> = const { RefCell::new(None) };
+    static IDLE: RefCell<Option<Idle>> = const { RefCell::new(None) };
 }
 
 /// While it lives, its thread keeps interpreters between matches.
@@ -20,7 +28,7 @@ pub struct WarmInterpreters(PhantomData<*const ()>);
 
 impl WarmInterpreters {
     pub fn on_this_thread() -> Self {
-        IDLE.set(Some(Vec::new()));
+        IDLE.set(Some(Idle::default()));
         Self(PhantomData)
     }
 }
@@ -37,19 +45,35 @@ pub fn are_kept() -> bool {
 
 pub fn take(interpreter: &Path) -> Option<Pipes> {
     IDLE.with_borrow_mut(|idle| {
-        let idle = idle.as_mut()?;
+        let idle = &mut idle.as_mut()?.unconfined;
         // One that was killed while it waited must not count as the next bot's crash.
         idle.retain_mut(|(_, pipes)| {
             matches!(pipes.serve(Some(Duration::ZERO), &mut Notebook::default()), Ok(true))
         });
-        Some(idle.swap_remove(idle.iter().position(|(program, _)| program == interpreter)?).1)
+        remove(idle, interpreter)
     })
 }
 
 pub fn keep(interpreter: PathBuf, pipes: Pipes) {
     IDLE.with_borrow_mut(|idle| {
         if let Some(idle) = idle {
-            idle.push((interpreter, pipes));
+            idle.unconfined.push((interpreter, pipes));
         }
     });
+}
+
+pub fn take_nursery(interpreter: &Path) -> Option<Nursery> {
+    IDLE.with_borrow_mut(|idle| remove(&mut idle.as_mut()?.nurseries, interpreter))
+}
+
+pub fn keep_nursery(interpreter: PathBuf, nursery: Nursery) {
+    IDLE.with_borrow_mut(|idle| {
+        if let Some(idle) = idle {
+            idle.nurseries.push((interpreter, nursery));
+        }
+    });
+}
+
+fn remove<T>(idle: &mut Vec<(PathBuf, T)>, interpreter: &Path) -> Option<T> {
+    Some(idle.swap_remove(idle.iter().position(|(program, _)| program == interpreter)?).1)
 }
