@@ -8,7 +8,10 @@ use std::sync::LazyLock;
 use botyard_core::{Encode, Kit};
 use botyard_runner::{AnyGame, did_you_mean};
 
-pub use bots::{BotError, enter, entrants, hash_of, with_params, without_password};
+pub use bots::{
+    BotError, PythonListing, confined_entrants, confinement, enter, entrants, hash_of, python_listing,
+    with_params, without_password,
+};
 
 /// Something to do with each game while its types are still known.
 pub trait Visitor {

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use botyard_core::Seed;
-use botyard_runner::{AnyGame, Arena, MapChoice, Options, Settings, Timeout, did_you_mean, random_bits};
+use botyard_runner::{
+    AnyGame, Arena, Entrant, MapChoice, Options, Settings, Timeout, did_you_mean, random_bits,
+};
 use botyard_server::{Show, Viewer};
 use clap::Args;
 
@@ -77,6 +79,8 @@ pub struct MatchFlags {
     team_size: usize,
     #[command(flatten)]
     time: TimeFlags,
+    #[command(flatten)]
+    pub trust: TrustFlags,
 }
 
 impl MatchFlags {
@@ -109,11 +113,27 @@ impl MatchFlags {
             bots.iter().map(|bot| format!(" {}", shell_word(&botyard_catalog::without_password(bot)))),
         );
         let flags = String::from_iter(flags.map(|(flag, value)| format!(" --{flag} {}", shell_word(&value))));
-        format!("botyard fight {game}{bots}{flags}")
+        let confine = if self.trust.confine { " --confine" } else { "" };
+        format!("botyard fight {game}{bots}{flags}{confine}")
     }
 
     pub fn options(&self) -> Options {
         Options { team_size: self.team_size, timeout: self.time.timeout(), ..Options::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct TrustFlags {
+    /// Keep Python bots and executables from your files, network and processes, as a contest does
+    #[arg(long)]
+    confine: bool,
+}
+
+impl TrustFlags {
+    pub fn entrants(&self, game: &dyn AnyGame, bots: &[impl AsRef<str>]) -> Result<Vec<Entrant>> {
+        let resolve =
+            if self.confine { botyard_catalog::confined_entrants } else { botyard_catalog::entrants };
+        Ok(resolve(game, bots)?)
     }
 }
 

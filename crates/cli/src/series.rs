@@ -52,7 +52,7 @@ impl SeriesFlags {
         let seed = self.each.settings.seed.or(resumed.map(|manifest| manifest.seed));
         let chosen_jobs = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
         Ok(Series {
-            entrants: botyard_catalog::entrants(game, &bots)?,
+            entrants: self.each.trust.entrants(game, &bots)?,
             seed: seed.unwrap_or_else(|| self.each.settings.seed()),
             options: self.each.options(),
             jobs: chosen_jobs.map_or_else(thread::available_parallelism, Ok)?,

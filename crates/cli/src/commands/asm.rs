@@ -94,7 +94,7 @@ impl Bout {
         let game = botyard_catalog::game("assembler")?;
         let name = self.file.file_stem().unwrap_or(self.file.as_os_str()).to_string_lossy();
         let mut entrants = vec![Entrant::new(name, Source::Program(Arc::new(maker)))];
-        for opponent in botyard_catalog::entrants(game, &self.opponents)? {
+        for opponent in self.flags.trust.entrants(game, &self.opponents)? {
             botyard_catalog::enter(&mut entrants, opponent);
         }
         Ok(self.flags.arena(game)?.play(&Vec::from_iter(&entrants), seed, options)?.result)

@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::host::USUAL_PORT;
 use crate::Verdict;
-use crate::options::{BOT_HELP, TimeFlags};
+use crate::options::{BOT_HELP, TimeFlags, TrustFlags};
 use crate::output::{self, Output};
 
 #[derive(Args)]
@@ -30,6 +30,8 @@ pub struct Connect {
     team_size: u8,
     #[command(flatten)]
     time: TimeFlags,
+    #[command(flatten)]
+    trust: TrustFlags,
 }
 
 struct Destination<'a> {
@@ -42,7 +44,7 @@ struct Destination<'a> {
 impl Connect {
     pub fn run(self, output: Output) -> Result<Verdict> {
         let game = botyard_catalog::game(&self.game)?;
-        let mut entrant = botyard_catalog::entrants(game, &[&self.bot])?.remove(0);
+        let mut entrant = self.trust.entrants(game, &[&self.bot])?.remove(0);
         // Its wire tells things, such as the host's settings and a tie, that `/bot` has no words for.
         ensure!(
             entrant.traits().speaks != Speaks::Wire || game.wire().is_none(),

@@ -26,7 +26,7 @@ impl Fight {
     pub fn run(self, output: Output) -> Result<Verdict> {
         let game = botyard_catalog::game(&self.game)?;
         let arena = self.flags.arena(game)?;
-        let entrants = botyard_catalog::entrants(game, &self.bots)?;
+        let entrants = self.flags.trust.entrants(game, &self.bots)?;
         let options = Options { strict: self.strict, ..self.flags.options() };
         self.aftermath.follow(options, output, |options| {
             Ok(arena.play(&Vec::from_iter(&entrants), self.flags.settings.seed(), options)?)

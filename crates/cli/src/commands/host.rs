@@ -90,7 +90,7 @@ impl Host {
 
     fn open(&self, game: &'static dyn AnyGame, players: usize) -> Result<host::Host> {
         let (arena, wire) = (self.flags.arena(game)?, game.wire());
-        let named = botyard_catalog::entrants(game, &self.bots)?;
+        let named = self.flags.trust.entrants(game, &self.bots)?;
         let record = self.keepsakes.are_wanted() || self.replay_dir.is_some();
         let options = Options { record, ..self.flags.options() };
         arena.check(named.len() + players, options.team_size, self.flags.settings.seed())?;

@@ -7,7 +7,7 @@ use botyard_runner::replay::{self, Comparison, Deed, Difference};
 use clap::Args;
 
 use crate::commands::fight::Aftermath;
-use crate::options::{BOT_HELP, TimeFlags};
+use crate::options::{BOT_HELP, TimeFlags, TrustFlags};
 use crate::output::{self, Output, counted};
 use crate::{Verdict, files};
 
@@ -25,13 +25,15 @@ pub struct Rerun {
     /// Exit with status 1 if anything differs
     #[arg(long)]
     strict: bool,
+    #[command(flatten)]
+    trust: TrustFlags,
 }
 
 impl Rerun {
     pub fn run(self, output: Output) -> Result<Verdict> {
         let recorded = files::read_replay(&self.file)?;
         let game = botyard_catalog::game(&recorded.header.game)?;
-        let entrant = &botyard_catalog::entrants(game, &[self.bot])?[0];
+        let entrant = &self.trust.entrants(game, &[self.bot])?[0];
         let on_page = &mut |Page { step, log, .. }| {
             log.iter().for_each(|line| output::tell(&format!("{step}: {line}")));
         };
@@ -76,6 +78,8 @@ pub struct Fork {
     #[command(flatten)]
     time: TimeFlags,
     #[command(flatten)]
+    trust: TrustFlags,
+    #[command(flatten)]
     aftermath: Aftermath,
 }
 
@@ -83,7 +87,7 @@ impl Fork {
     pub fn run(self, output: Output) -> Result<Verdict> {
         let recorded = files::read_replay(&self.file)?;
         let game = botyard_catalog::game(&recorded.header.game)?;
-        let entrants = botyard_catalog::entrants(game, &self.bots)?;
+        let entrants = self.trust.entrants(game, &self.bots)?;
         let options = Options { timeout: self.time.timeout(), ..Options::default() };
         self.aftermath.follow(options, output, |options| {
             Ok(game.fork(&recorded, self.at, &Vec::from_iter(&entrants), options)?)
