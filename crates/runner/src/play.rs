@@ -6,7 +6,7 @@ use botyard_core::{
     Correction, End, Fault, Game, Input, Kit, Notebook, Placing, Seat, SeatSet, Seed, SetupError, Start,
 };
 
-use crate::player::{Answer, Player};
+use crate::player::{Answer, Player, not_finite};
 use crate::referee::{Referee, seating};
 use crate::replay::{Recorder, Replay};
 use crate::{Entrant, MatchResult, Options};
@@ -197,18 +197,23 @@ impl<G: Game> Match<G> {
             self.referee.game.observe(seat, obs);
             notebook.turn_to(step);
         }
-        let answer = player.act(step, obs, notebook).map_err(blame(name))?;
-        let work = notebook.take_work();
+        let input = &mut self.inputs[seat];
+        let fault = if let Player::Typed(bot) = player {
+            // Straight into its place: each copy of a freshly written action stalls the processor.
+            *input = Input::Act { action: bot.act(obs, notebook), work: notebook.take_work() };
+            matches!(input, Input::Act { action, .. } if !G::is_finite(action)).then(not_finite)
+        } else {
+            let (answer, work) =
+                (player.act(step, obs, notebook).map_err(blame(name))?, notebook.take_work());
+            answer.map(|action| *input = Input::Act { action, work }).err()
+        };
         if notebook.has_slips() {
             self.slips.extend(notebook.take_slips().into_iter().map(|cause| Correction { seat, cause }));
         }
-        self.inputs[seat] = match answer {
-            Ok(action) => Input::Act { action, work },
-            Err(fault) => {
-                note_fault(&mut self.referee, seat, &fault, notebook);
-                Input::Failed(fault.kind)
-            }
-        };
+        if let Some(fault) = fault {
+            note_fault(&mut self.referee, seat, &fault, notebook);
+            *input = Input::Failed(fault.kind);
+        }
         Ok(())
     }
 

@@ -76,9 +76,10 @@ impl<G: Game> Player<G> {
 
 #[inline]
 pub(crate) fn finite<G: Game>(action: G::Action) -> Answer<G::Action> {
-    if G::is_finite(&action) {
-        Ok(action)
-    } else {
-        Err(Fault::new(FaultKind::Malformed, "a number in the action is NaN or infinite"))
-    }
+    if G::is_finite(&action) { Ok(action) } else { Err(not_finite()) }
+}
+
+#[cold]
+pub(crate) fn not_finite() -> Fault {
+    Fault::new(FaultKind::Malformed, "a number in the action is NaN or infinite")
 }
