@@ -61,6 +61,12 @@ impl Evidence {
         Self { bots, pairs: BTreeMap::new(), crowds: Vec::new() }
     }
 
+    /// Gives its number.
+    pub fn add_bot(&mut self) -> usize {
+        self.bots += 1;
+        self.bots - 1
+    }
+
     pub fn add_duels(&mut self, first: usize, second: usize, tally: Tally) {
         let tally = if first < second { tally } else { tally.mirrored() };
         self.pairs.entry((first.min(second), first.max(second))).or_default().add(tally);

@@ -12,7 +12,7 @@ mod verify;
 
 use std::io::{self, Read};
 
-use botyard_core::{Page, Seat};
+use botyard_core::{Page, Seat, Team};
 
 pub(crate) use self::camera::Camera;
 pub use self::container::{FORMAT, MAGIC};
@@ -76,6 +76,17 @@ impl Replay {
     /// The replay as anyone may see it: with no logs, drawings or details of faults.
     pub fn into_public(self) -> Self {
         Self { notes: Vec::new(), ..self }
+    }
+
+    /// Leaves only the logs and drawings of the bots that `is_kept`, which are counted in the order of their seats.
+    pub fn keep_notes_of(&mut self, is_kept: impl Fn(Team) -> bool) {
+        self.notes.retain(|notes| is_kept(self.header.seats[notes.index as Seat].team));
+    }
+
+    /// No rule knows a bot's name, so the replay still verifies.
+    pub fn rename(&mut self, name: impl Fn(Team) -> String) {
+        self.header.result.bots.iter_mut().enumerate().for_each(|(team, bot)| bot.name = name(team));
+        self.header.seats.iter_mut().for_each(|seat| seat.name = name(seat.team));
     }
 
     /// Each block, with the number of its first step.

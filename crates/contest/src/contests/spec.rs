@@ -1,0 +1,124 @@
+//! What an organiser decides about a contest.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use botyard_core::{Seed, text};
+use botyard_jobs::{Kind, Rulebook};
+use botyard_runner::{AnyGame, MapChoice, Settings, TextFile, did_you_mean};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Refusal, Result};
+
+const MOST_MAPS: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Spec {
+    pub title: String,
+    pub game: String,
+    /// The game's settings, as TOML.
+    pub config: String,
+    /// Matches take these in turn. Empty is the game's default.
+    pub maps: Vec<Map>,
+    pub kinds: BTreeSet<Kind>,
+    /// The seats that each bot fills.
+    pub team_size: u32,
+    /// A version is settled once its rating's interval is this narrow, in Elo.
+    pub settle_width: u32,
+    /// It is also settled once it has played this many matches.
+    pub settle_matches: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Map {
+    pub name: String,
+    /// A map file. Without it, `name` is one of the game's maps.
+    #[serde(default)]
+    pub text: Option<String>,
+    /// The files that go with it, by the flags that read them, such as `packages`.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
+}
+
+impl Spec {
+    pub fn usual(game: &dyn AnyGame) -> Self {
+        let info = game.info();
+        // Where thinking takes time, a bot that is timed by the clock would depend on the machine.
+        let is_usual = |kind: &Kind| match kind {
+            Kind::Asm => game.language().is_some(),
+            Kind::Executable => false,
+            kind => kind.is_metered() || info.limits.work_per_microsecond == 0,
+        };
+        Self {
+            title: info.title.into(),
+            game: info.id.into(),
+            config: String::new(),
+            maps: Vec::new(),
+            kinds: Kind::ALL.into_iter().filter(is_usual).collect(),
+            team_size: *info.team_size.start() as u32,
+            settle_width: 100,
+            settle_matches: 600,
+        }
+    }
+
+    pub fn game(&self) -> Result<&'static dyn AnyGame> {
+        botyard_catalog::game(&self.game).map_err(Refusal::bad)
+    }
+
+    /// Checks every part, and resolves the settings.
+    pub fn rulebook(&self) -> Result<Rulebook> {
+        let game = self.game()?;
+        let demands = [
+            ((1..=80).contains(&self.title.trim().chars().count()), "a title has 1 to 80 characters"),
+            (self.maps.len() <= MOST_MAPS, "a contest has at most 32 maps"),
+            (!self.kinds.is_empty(), "a contest must accept some kind of bot"),
+            (game.language().is_some() || !self.kinds.contains(&Kind::Asm), "this game takes no `asm` bots"),
+            ((10..=2000).contains(&self.settle_width), "`settle_width` is 10 to 2,000"),
+            ((2..=10_000_000).contains(&self.settle_matches), "`settle_matches` is 2 to 10,000,000"),
+        ];
+        if let Some((_, demand)) = demands.iter().find(|(is_met, _)| !is_met) {
+            return Err(Refusal::bad(demand));
+        }
+        let maps = if self.maps.is_empty() { vec![None] } else { self.maps.iter().map(Some).collect() };
+        let team_size = self.team_size as usize;
+        let config = |map| {
+            let arena = game.arena(&self.settings(game, map)?).map_err(Refusal::bad)?;
+            arena.check(2, team_size, Seed(0)).map_err(Refusal::bad)?;
+            Ok(arena.config())
+        };
+        let configs = maps.into_iter().map(config).collect::<Result<_>>()?;
+        Ok(Rulebook { game: self.game.clone(), rules: game.info().rules, configs, team_size })
+    }
+
+    /// In words, for the record.
+    pub fn changes_from(&self, before: &Self) -> Vec<String> {
+        let [before, now] = [before, self].map(|spec| serde_json::to_value(spec).expect("it is plain data"));
+        let changed = now.as_object().into_iter().flatten().filter(|(key, value)| before[key] != **value);
+        changed.map(|(key, value)| format!("{key} is {}", text::shorten(&value.to_string(), 200))).collect()
+    }
+
+    pub fn map_names(&self) -> Vec<String> {
+        if self.maps.is_empty() { vec!["default".into()] } else { self.maps.iter().map(|map| map.name.clone()).collect() }
+    }
+
+    fn settings(&self, game: &dyn AnyGame, map: Option<&Map>) -> Result<Settings> {
+        let file = |name: &str, text: &str| TextFile { name: name.into(), text: text.into() };
+        let mut settings = Settings { file: Some(file("the config", &self.config)), ..Settings::default() };
+        let Some(Map { name, text, files }) = map else { return Ok(settings) };
+        settings.map = Some(match text {
+            Some(text) => MapChoice::File(file(name, text)),
+            None => MapChoice::Named(game.maps().iter().find(|known| *known == name).ok_or_else(|| {
+                let hint = did_you_mean(name, game.maps().iter().copied());
+                Refusal::bad(format!("there is no map `{name}`{hint}; {} has: {}", self.game, game.maps().join(", ")))
+            })?),
+        });
+        for (long, text) in files {
+            let flag = game.flags().into_iter().find(|flag| flag.names_a_file && flag.long == long);
+            let flag = flag.ok_or_else(|| Refusal::bad(format!("a map of {} has no `{long}` file", self.game)))?;
+            settings.flags.push((flag.long, file(&format!("the {long} of {name}"), text)));
+        }
+        Ok(settings)
+    }
+}

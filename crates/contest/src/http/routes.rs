@@ -1,0 +1,61 @@
+//! Every operation of the API.
+
+use super::Route;
+use super::route::Effort::{self, Password, Submission, Trial};
+use crate::contests::pages;
+use crate::ladder::{board, queue};
+use crate::{admin, matches, people, remote, submissions, teams, trials, versions};
+
+#[rustfmt::skip]
+pub fn all() -> Vec<Route> {
+    vec![
+        Route::new("POST /api/join", people::join, "Join with the code").costing(Password),
+        Route::new("POST /api/sign-in", people::sign_in, "Sign in").costing(Password),
+        Route::new("POST /api/password", people::change_password, "Change a password, which ends its tokens").costing(Password),
+        Route::new("POST /api/sign-in/admin", people::sign_in_admin, "Sign in with the admin link's token"),
+        Route::new("POST /api/sign-out", people::sign_out, "End the token that this is called with"),
+        Route::new("POST /api/tokens", people::new_token, "Make a token for a program"),
+        Route::new("GET /api/me", people::me, "Who is calling"),
+        Route::new("PUT /api/team", teams::rename_own, "Rename your team"),
+        Route::new("POST /api/team/join", teams::join, "Move to another team"),
+        Route::new("POST /api/team/leave", teams::leave, "Move to a new team of your own"),
+
+        Route::new("GET /api/contests", pages::list, "List the contests"),
+        Route::new("GET /api/contests/{contest}", pages::describe, "What a contest accepts"),
+        Route::new("GET /api/contests/{contest}/rules", pages::rules, "Its rules and maps"),
+        Route::new("GET /api/contests/{contest}/starters", pages::starters, "Bots to begin from"),
+        Route::new("GET /api/contests/{contest}/leaderboard", board::present, "The standings now").costing(Effort::None),
+        Route::new("GET /api/contests/{contest}/seasons/{season}", board::past, "The standings at the end of a season"),
+        Route::new("GET /api/contests/{contest}/queue", queue::describe, "What is being played, and what it costs"),
+        Route::new("GET /api/contests/{contest}/matches", matches::of_contest, "Its matches, the latest first"),
+
+        Route::new("GET /api/contests/{contest}/drafts", pages::drafts, "Your drafts"),
+        Route::new("PUT /api/contests/{contest}/drafts/{file}", pages::save_draft, "Save a draft"),
+        Route::new("POST /api/contests/{contest}/trials", trials::play, "Try a bot against a house bot").costing(Trial),
+        Route::new("GET /api/trial/replay", trials::download, "Your latest trial's replay"),
+        Route::new("GET /api/trial/watch", trials::watch, "Your latest trial in the viewer"),
+        Route::new("GET /api/contests/{contest}/versions", versions::of_own_team, "Your team's versions"),
+        Route::new("POST /api/contests/{contest}/versions", submissions::upload, "Submit a file or a zip").costing(Submission),
+        Route::new("POST /api/contests/{contest}/versions/url", submissions::url, "Submit a web server").costing(Submission),
+        Route::new("POST /api/contests/{contest}/versions/remote", submissions::remote, "Submit a bot that is waiting at `seat`").costing(Submission),
+        Route::new("GET /api/contests/{contest}/seat", remote::take_seat, "A WebSocket on which a remote bot plays one match"),
+        Route::new("PUT /api/contests/{contest}/entry", versions::go_back, "Make one of your versions the entry"),
+        Route::new("POST /api/contests/{contest}/challenges", queue::challenge, "Ask for unrated matches").costing(Trial),
+
+        Route::new("GET /api/versions/{id}", versions::describe, "A version's record, ratings and opponents"),
+        Route::new("GET /api/versions/{id}/matches", matches::of_version, "Its matches, the latest first"),
+        Route::new("GET /api/versions/{id}/source", versions::source, "Its source, for its team and the admin"),
+        Route::new("GET /api/matches/{id}", matches::describe, "A match's result"),
+        Route::new("GET /api/matches/{id}/replay", matches::download, "Its replay, with the logs that you may see"),
+        Route::new("GET /api/matches/{id}/watch", matches::watch, "The same in the viewer"),
+
+        Route::new("GET /api/admin/site", admin::web::site, "The join code, the allow-list and the disk"),
+        Route::new("POST /api/admin/join-code", admin::web::new_join_code, "Replace the join code"),
+        Route::new("PUT /api/admin/allowed-hosts", admin::web::allow_hosts, "Set the hosts to which requests may go"),
+        Route::new("GET /api/admin/games", admin::web::games, "Each game's maps, settings and usual contest"),
+        Route::new("GET /api/admin/contests/{contest}", admin::web::contest, "A contest's settings"),
+        Route::new("PUT /api/admin/contests/{contest}", admin::web::save_contest, "Make or change a contest"),
+        Route::new("POST /api/admin/contests/{contest}/prune", admin::web::prune, "Delete old replays, and keep their results"),
+        Route::new("GET /api/admin/audit", admin::web::audit, "What admins have done, the latest first"),
+    ]
+}

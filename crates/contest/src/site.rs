@@ -1,0 +1,64 @@
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use botyard_jobs::Shelf;
+use rusqlite::Connection;
+use tokio::sync::Semaphore;
+
+use crate::admin::SiteSettings;
+use crate::gate::{Gate, Natives};
+use crate::ladder::Handle;
+use crate::ladder::board::Boards;
+use crate::limits::Limits;
+use crate::metrics::Metrics;
+use crate::remote::Lobby;
+use crate::store::{Sql, Store};
+use crate::trials::Trials;
+use crate::{Refusal, Result};
+
+/// All that a running server shares between its threads.
+pub struct Site {
+    pub store: Arc<Store>,
+    pub shelf: Arc<Shelf>,
+    pub steward: Handle,
+    pub boards: Boards,
+    pub lobby: Lobby,
+    pub trials: Trials,
+    pub limits: Limits,
+    pub metrics: Metrics,
+    pub natives: Natives,
+    pub floor_bytes: u64,
+    /// Bounds the passwords that are hashed at once, each of which takes 19 MiB.
+    pub hashing: Arc<Semaphore>,
+    /// Bounds the trials and submissions that are played at once.
+    pub checking: Arc<Semaphore>,
+}
+
+impl Site {
+    pub fn new(store: Store, steward: Handle, cores: NonZeroUsize, floor_bytes: u64) -> Result<Self> {
+        let (folder, store) = (store.folder.join("unpacked"), Arc::new(store));
+        let source = store.clone();
+        let fetch = move |hash: &str| match source.read(|db| db.blob("SELECT zip FROM bundles WHERE hash = ?", [hash])) {
+            Ok(zip) => zip.ok_or_else(|| "its source has been deleted".to_string()),
+            Err(error) => Err(error.to_string()),
+        };
+        let shelf = Arc::new(Shelf::new(folder.clone(), Box::new(fetch)).map_err(Refusal::of_file(&folder))?);
+        let [hashing, checking] = [1, 2].map(|each| Arc::new(Semaphore::new(each * cores.get())));
+        let (boards, lobby, trials, limits, metrics) = Default::default();
+        let natives = Natives::probe();
+        Ok(Self { store, shelf, steward, boards, lobby, trials, limits, metrics, natives, floor_bytes, hashing, checking })
+    }
+
+    /// A write that the ladders have taken in when it returns.
+    pub fn change<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.store.write(work).inspect(|_| self.steward.catch_up())
+    }
+
+    pub fn gate(&self, db: &Connection) -> Result<Gate<'_>> {
+        Ok(Gate { natives: &self.natives, allowed_hosts: SiteSettings::of(db)?.allowed_hosts })
+    }
+
+    pub fn is_short_of_space(&self) -> bool {
+        self.store.free_bytes() < self.floor_bytes
+    }
+}

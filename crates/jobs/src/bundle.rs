@@ -1,0 +1,310 @@
+//! A bot's files, in a form that depends on their content alone.
+
+use std::collections::BTreeMap;
+use std::fs::{self, OpenOptions};
+use std::io::{self, Cursor, Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use botyard_core::text;
+use botyard_runner::AnyGame;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+pub const MAX_UPLOAD_BYTES: usize = 16 << 20;
+const MAX_UNPACKED_BYTES: u64 = 32 << 20;
+const MAX_FILES: usize = 500;
+const MAX_PATH_BYTES: usize = 200;
+const ENTRY: &str = "bot";
+/// What tools leave in a bot's folder, besides hidden files.
+const LITTER: [&str; 6] = ["__MACOSX", "__pycache__", "node_modules", "target", "Thumbs.db", "desktop.ini"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Python,
+    Js,
+    Wasm,
+    /// The game's own language.
+    Asm,
+    /// A Linux executable.
+    Executable,
+    /// It dials in with `botyard connect`.
+    Remote,
+    /// The server sends it POSTs.
+    Url,
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+impl Kind {
+    pub const ALL: [Self; 7] =
+        [Self::Python, Self::Js, Self::Wasm, Self::Asm, Self::Executable, Self::Remote, Self::Url];
+
+    pub fn is_metered(self) -> bool {
+        matches!(self, Self::Js | Self::Wasm | Self::Asm)
+    }
+
+    pub fn of_source(game: &dyn AnyGame, file_name: &str) -> Option<Self> {
+        Self::of_file(game, file_name, &[]).map(|(kind, _)| kind)
+    }
+
+    /// With the ending that its entry takes.
+    fn of_file<'a>(game: &dyn AnyGame, path: &'a str, content: &[u8]) -> Option<(Self, &'a str)> {
+        let ending = path.rfind('.').map_or("", |dot| &path[dot..]);
+        let kind = match ending.to_ascii_lowercase().trim_start_matches('.') {
+            "py" => Self::Python,
+            "js" | "mjs" | "cjs" => Self::Js,
+            "wasm" => Self::Wasm,
+            other if game.language() == Some(other) => Self::Asm,
+            _ if content.starts_with(b"\x7fELF") => return Some((Self::Executable, "")),
+            _ => return None,
+        };
+        Some((kind, ending))
+    }
+}
+
+/// Its entry is `bot.*` or `bot`, whatever the author called it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bundle {
+    files: BTreeMap<String, Vec<u8>>,
+    entry: String,
+    pub kind: Kind,
+}
+
+impl Bundle {
+    /// Takes one file, or a zip of a bot's folder. An error is for the author.
+    pub fn of_upload(game: &dyn AnyGame, file_name: &str, content: Vec<u8>) -> Result<Self, String> {
+        if content.is_empty() {
+            return Err("the file is empty".into());
+        }
+        let file_name = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name);
+        let is_zip = file_name.to_ascii_lowercase().ends_with(".zip");
+        let files = if is_zip { unzip(&content)? } else { BTreeMap::from([(file_name.into(), content)]) };
+        Self::of_files(game, files)
+    }
+
+    /// Takes what [`to_zip`](Self::to_zip) gave.
+    pub fn of_zip(game: &dyn AnyGame, zip: &[u8]) -> Result<Self, String> {
+        Self::of_files(game, unzip(zip)?)
+    }
+
+    pub fn of_folder(game: &dyn AnyGame, folder: &Path) -> Result<Self, String> {
+        let mut files = Gathered::default();
+        files.add_folder(folder, "")?;
+        Self::of_files(game, files.files)
+    }
+
+    fn of_files(game: &dyn AnyGame, mut files: BTreeMap<String, Vec<u8>>) -> Result<Self, String> {
+        let at_top = files.iter().filter(|(path, _)| !path.contains('/'));
+        let mut entries = Vec::from_iter(at_top.filter_map(|(path, content)| {
+            let (kind, ending) = Kind::of_file(game, path, content)?;
+            Some((path.clone(), kind, ENTRY.to_string() + &ending.to_ascii_lowercase()))
+        }));
+        if entries.iter().any(|(path, _, entry)| path.eq_ignore_ascii_case(entry)) {
+            entries.retain(|(path, _, entry)| path.eq_ignore_ascii_case(entry));
+        }
+        let (path, kind, entry) = match &entries[..] {
+            [only] => only.clone(),
+            [] => {
+                let language = game.language().map_or(String::new(), |ending| format!(", .{ending}"));
+                return Err(format!(
+                    "it holds no bot: that is a .py, .js{language} or .wasm file or a Linux executable, alone or at \
+                     the top of a zip. TypeScript, C and Rust must be built first"
+                ));
+            }
+            [(first, ..), (second, ..), ..] => {
+                return Err(format!("either {first} or {second} could be the bot; leave just one file named `bot`"));
+            }
+        };
+        let content = files.remove(&path).expect("it was found there");
+        files.insert(entry.clone(), content);
+        let is_folder = |path: &String| files.keys().any(|other| other.starts_with(&format!("{path}/")));
+        if let Some(path) = files.keys().find(|path| is_folder(path)) {
+            return Err(format!("{path} is both a file and a folder"));
+        }
+        Ok(Self { files, entry, kind })
+    }
+
+    pub fn hash(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for (path, content) in &self.files {
+            hasher.update(blake3::hash(path.as_bytes()).as_bytes());
+            hasher.update(blake3::hash(content).as_bytes());
+        }
+        hasher.finalize().to_string()
+    }
+
+    /// The name and content of its entry, if it has no other file.
+    pub fn only_file(&self) -> Option<(&str, &[u8])> {
+        (self.files.len() == 1).then(|| (self.entry.as_str(), &self.files[&self.entry][..]))
+    }
+
+    pub fn to_zip(&self) -> Vec<u8> {
+        let write = || {
+            let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+            for (path, content) in &self.files {
+                zip.start_file(path, SimpleFileOptions::default().unix_permissions(self.mode(path)))?;
+                zip.write_all(content)?;
+            }
+            zip.finish()
+        };
+        write().expect("memory takes any write").into_inner()
+    }
+
+    pub(crate) fn unpack(&self, folder: &Path) -> io::Result<()> {
+        for (path, content) in &self.files {
+            let file = folder.join(path);
+            fs::create_dir_all(file.parent().expect("it is inside the folder"))?;
+            OpenOptions::new().write(true).create_new(true).mode(self.mode(path)).open(file)?.write_all(content)?;
+        }
+        Ok(())
+    }
+
+    fn mode(&self, path: &str) -> u32 {
+        if self.kind == Kind::Executable && path == self.entry { 0o755 } else { 0o644 }
+    }
+}
+
+fn unzip(content: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, String> {
+    let damaged = |error| format!("the zip cannot be read: {error}");
+    let mut zip = ZipArchive::new(Cursor::new(content)).map_err(damaged)?;
+    let mut gathered = Gathered::default();
+    for index in 0..zip.len() {
+        let file = zip.by_index(index).map_err(damaged)?;
+        // Some Windows tools write backslashes.
+        let path = file.name().map_err(damaged)?.replace('\\', "/");
+        let parts = Vec::from_iter(path.split('/').filter(|part| *part != "."));
+        if path.ends_with('/') {
+            continue;
+        } else if parts.iter().any(|part| ["", ".."].contains(part) || part.contains('\0')) {
+            return Err(format!("{} lies outside the bot's folder", text::shorten(&path, MAX_PATH_BYTES)));
+        } else if parts.iter().any(|part| is_litter(part)) {
+            continue;
+        } else if file.is_symlink() {
+            return Err(format!("{} is a link; zip the file itself", text::shorten(&path, MAX_PATH_BYTES)));
+        }
+        gathered.add(parts.join("/"), file)?;
+    }
+    Ok(without_wrappers(gathered.files))
+}
+
+/// People zip the folder as often as its contents.
+fn without_wrappers(files: BTreeMap<String, Vec<u8>>) -> BTreeMap<String, Vec<u8>> {
+    match files.keys().next().and_then(|path| path.split_once('/')).map(|(top, _)| format!("{top}/")) {
+        Some(top) if files.keys().all(|path| path.starts_with(&top)) => {
+            without_wrappers(files.into_iter().map(|(path, content)| (path[top.len()..].into(), content)).collect())
+        }
+        _ => files,
+    }
+}
+
+fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || LITTER.contains(&name)
+}
+
+#[derive(Default)]
+struct Gathered {
+    files: BTreeMap<String, Vec<u8>>,
+    bytes: u64,
+}
+
+impl Gathered {
+    fn add(&mut self, path: String, file: impl Read) -> Result<(), String> {
+        if self.files.len() == MAX_FILES {
+            return Err(format!("a bot may have at most {MAX_FILES} files"));
+        } else if path.len() > MAX_PATH_BYTES {
+            return Err(format!("a path may have at most {MAX_PATH_BYTES} bytes: {}", text::shorten(&path, 80)));
+        }
+        let mut content = Vec::new();
+        let read = file.take(MAX_UNPACKED_BYTES - self.bytes + 1).read_to_end(&mut content);
+        self.bytes += read.map_err(|error| format!("{path} cannot be read: {error}"))? as u64;
+        if self.bytes > MAX_UNPACKED_BYTES {
+            return Err(format!("a bot's files may have at most {} MiB in all", MAX_UNPACKED_BYTES >> 20));
+        }
+        self.files.insert(path, content);
+        Ok(())
+    }
+
+    fn add_folder(&mut self, folder: &Path, prefix: &str) -> Result<(), String> {
+        let unreadable = |error| format!("{} cannot be read: {error}", folder.display());
+        for entry in fs::read_dir(folder).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+            // A virtual environment is the author's tool, and no part of the bot.
+            if is_litter(&name) || path.join("pyvenv.cfg").exists() {
+                continue;
+            } else if path.is_file() {
+                self.add(format!("{prefix}{name}"), fs::File::open(path).map_err(unreadable)?)?;
+            } else if path.is_dir() && prefix.len() < MAX_PATH_BYTES {
+                self.add_folder(&path, &format!("{prefix}{name}/"))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn upload(name: &str, content: &[u8]) -> Result<Bundle, String> {
+        Bundle::of_upload(botyard_catalog::game("artillery").unwrap(), name, content.into())
+    }
+
+    fn zipped(files: &[(&str, &[u8])]) -> Result<Bundle, String> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (path, content) in files {
+            zip.start_file(*path, SimpleFileOptions::default()).unwrap();
+            zip.write_all(content).unwrap();
+        }
+        upload("Mine.ZIP", &zip.finish().unwrap().into_inner())
+    }
+
+    #[test]
+    fn one_bot_is_one_bundle_however_it_comes() {
+        let plain = upload("bot.py", b"code").unwrap();
+        let others = [
+            upload("C:\\bots\\My bot (2).PY", b"code"),
+            zipped(&[("mine.py", b"code")]),
+            zipped(&[("a/b/bot.py", b"code"), ("__MACOSX/a/._bot.py", b"x"), ("a/.DS_Store", b"x")]),
+            zipped(&[("mine\\Bot.py", b"code"), ("mine\\__pycache__\\bot.pyc", b"x")]),
+            upload("again.zip", &plain.to_zip()),
+        ];
+        others.into_iter().for_each(|other| assert_eq!(other.unwrap().hash(), plain.hash()));
+        assert_ne!(upload("bot.js", b"code").unwrap().hash(), plain.hash());
+    }
+
+    #[test]
+    fn the_file_named_bot_is_the_entry() {
+        let bundle = zipped(&[("aim.py", b"a"), ("bot.py", b"b"), ("data/x.js", b"c")]).unwrap();
+        assert_eq!((bundle.kind, bundle.entry.as_str(), bundle.files.len()), (Kind::Python, "bot.py", 3));
+        assert_eq!(upload("a.out", b"\x7fELF..").unwrap().entry, "bot");
+    }
+
+    #[test]
+    fn what_is_unclear_unsafe_or_too_large_is_refused() {
+        let huge = vec![0; MAX_UNPACKED_BYTES as usize + 1];
+        let names = Vec::from_iter((0..=MAX_FILES).map(|number| format!("{number}.txt")));
+        let refusals = [
+            (upload("bot.ts", b"code"), "must be built first"),
+            (upload("bot.py", b""), "empty"),
+            (upload("bot.zip", b"PK, no more"), "zip cannot be read"),
+            (zipped(&[("a.py", b"a"), ("b.py", b"b")]), "either a.py or b.py"),
+            (zipped(&[("bot.py", b"a"), ("../b.py", b"b")]), "outside the bot's folder"),
+            (zipped(&[("bot.py", b"a"), ("/etc/b", b"b")]), "outside the bot's folder"),
+            (zipped(&[("bot.py", b"a"), ("x", b"b"), ("x/y", b"c")]), "both a file and a folder"),
+            (zipped(&[("bot.py", &huge)]), "at most 32 MiB"),
+            (zipped(&Vec::from_iter(names.iter().map(|name| (name.as_str(), &b"a"[..])))), "at most 500 files"),
+        ];
+        for (refusal, cause) in refusals {
+            assert!(refusal.as_ref().unwrap_err().contains(cause), "{cause}: {refusal:?}");
+        }
+    }
+}
