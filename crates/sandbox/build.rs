@@ -4,5 +4,5 @@
 mod node_build;
 
 fn main() -> std::process::ExitCode {
-    node_build::make("realm.wasm", "snapshot.mjs", "realm")
+    node_build::make("realm.wasm", "snapshot.mjs", &["realm"])
 }

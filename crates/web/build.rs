@@ -1,7 +1,12 @@
-//! Bundles the viewer.
+//! Bundles the viewer, and the contest server's pages.
 
 mod node_build;
 
-fn main() -> std::process::ExitCode {
-    node_build::make("page.html", "bundle.mjs", "viewer")
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match node_build::make("page.html", "bundle.mjs", &["viewer", "notices.mjs"]) {
+        ExitCode::SUCCESS => node_build::make("site", "bundle-site.mjs", &["site"]),
+        failure => failure,
+    }
 }

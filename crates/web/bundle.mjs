@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { notices } from "./notices.mjs";
 
 const result = await build({
   entryPoints: ["viewer/main.ts", "viewer/styles/main.css"],
@@ -19,18 +20,6 @@ const result = await build({
 
 const output = (extension) => result.outputFiles.find((file) => file.path.endsWith(extension)).text;
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
-
-/** The licence of every package that ended up in the bundle. */
-function notices() {
-  const folders = Object.keys(result.metafile.inputs).flatMap(
-    (path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
-  );
-  return [...new Set(folders)]
-    .sort()
-    .map((folder) => `${folder.split("node_modules/").pop()}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`)
-    .join("\n")
-    .replaceAll(/-{2,}/g, "-");
-}
 
 const script = output(".js");
 const style = output(".css");
@@ -50,7 +39,7 @@ const parts = {
     "form-action 'none'",
   ].join("; "),
   favicon: `data:image/svg+xml;base64,${readFileSync("viewer/favicon.svg", "base64")}`,
-  notices: `<!-- This page includes these packages.\n\n${notices()}-->`,
+  notices: `<!-- This page includes these packages.\n\n${notices(result.metafile).replaceAll(/-{2,}/g, "-")}-->`,
   script: `<script>${script}</script>`,
   style: `<style>${style}</style>`,
 };

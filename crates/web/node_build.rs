@@ -9,15 +9,15 @@ use std::{env, fs};
 const LOCK_FILE: &str = "package-lock.json";
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
-/// Runs `script` beside the folder `sources` and the crate's npm packages, to make `OUT_DIR/output`.
-pub fn make(output: &str, script: &str, sources: &str) -> ExitCode {
-    let files = ["package.json", LOCK_FILE, script];
-    for input in files.iter().chain([&sources]) {
+/// Runs `script` beside `sources`, which are files and folders, and the crate's npm packages, to make `OUT_DIR/output`.
+pub fn make(output: &str, script: &str, sources: &[&str]) -> ExitCode {
+    let inputs = [&["package.json", LOCK_FILE, script], sources].concat();
+    for input in &inputs {
         println!("cargo::rerun-if-changed={input}");
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let copy = out.join("web");
-    let made = copy_inputs(&files, sources, &copy)
+    let made = copy_inputs(&inputs, &copy)
         .and_then(|()| install_packages(&copy))
         .and_then(|()| run(Command::new("node").arg(script).arg(out.join(output)).current_dir(&copy)));
     match made {
@@ -29,12 +29,15 @@ pub fn make(output: &str, script: &str, sources: &str) -> ExitCode {
     }
 }
 
-fn copy_inputs(files: &[&str], sources: &str, copy: &Path) -> io::Result<()> {
-    if copy.join(sources).exists() {
-        fs::remove_dir_all(copy.join(sources))?;
+fn copy_inputs(inputs: &[&str], copy: &Path) -> io::Result<()> {
+    fs::create_dir_all(copy)?;
+    for input in inputs.iter().map(Path::new) {
+        if copy.join(input).is_dir() {
+            fs::remove_dir_all(copy.join(input))?;
+        }
+        copy_all(input, &copy.join(input))?;
     }
-    copy_folder(Path::new(sources), &copy.join(sources))?;
-    files.iter().try_for_each(|file| fs::copy(file, copy.join(file)).map(drop))
+    Ok(())
 }
 
 fn install_packages(folder: &Path) -> io::Result<()> {
@@ -49,18 +52,12 @@ fn install_packages(folder: &Path) -> io::Result<()> {
     fs::write(stamp, lock)
 }
 
-fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        let target = to.join(entry.file_name());
-        if entry.file_type()?.is_dir() {
-            copy_folder(&entry.path(), &target)?;
-        } else {
-            fs::copy(entry.path(), target)?;
-        }
+fn copy_all(from: &Path, to: &Path) -> io::Result<()> {
+    if from.is_file() {
+        return fs::copy(from, to).map(drop);
     }
-    Ok(())
+    fs::create_dir_all(to)?;
+    fs::read_dir(from)?.try_for_each(|entry| entry.and_then(|entry| copy_all(&entry.path(), &to.join(entry.file_name()))))
 }
 
 fn run(command: &mut Command) -> io::Result<()> {

@@ -7,6 +7,7 @@ mod keepsakes;
 mod options;
 mod output;
 mod series;
+mod server_client;
 
 use std::ffi::OsString;
 use std::io;
@@ -14,7 +15,7 @@ use std::io;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
-use crate::commands::{about, asm, check, compare, connect, fight, host, new, replay, tournament, tune, watch};
+use crate::commands::{about, admin, entrant, serve, asm, check, compare, connect, fight, host, new, replay, tournament, tune, watch};
 use crate::game_flags::GameFlags;
 use crate::output::Output;
 
@@ -67,6 +68,14 @@ enum Command {
     /// Check, run, debug or profile an assembler program
     #[command(subcommand)]
     Asm(asm::Asm),
+    /// Run a contest server, with a ladder for each game
+    Serve(serve::Serve),
+    /// Join a contest server, and save a token for it
+    Join(entrant::Join),
+    /// Send a bot to a contest
+    Submit(entrant::Submit),
+    /// Manage a contest server's data
+    Admin(admin::Admin),
 }
 
 /// Whether the work met its check. Who won does not matter.
@@ -106,6 +115,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Watch(watch) => watch.run(output),
         Command::Replay(replay) => replay.run(output),
         Command::Asm(asm) => asm.run(output),
+        Command::Serve(serve) => serve.run(output),
+        Command::Join(join) => join.run(output),
+        Command::Submit(submit) => submit.run(output),
+        Command::Admin(admin) => admin.run(output),
     };
     match verdict {
         Ok(verdict) => verdict as u8,

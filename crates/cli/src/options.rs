@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -134,6 +135,20 @@ impl TrustFlags {
         let resolve =
             if self.confine { botyard_catalog::confined_entrants } else { botyard_catalog::entrants };
         Ok(resolve(game, bots)?)
+    }
+}
+
+#[derive(Args)]
+pub struct JobsFlag {
+    /// Matches to play at once [default: the number of cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl JobsFlag {
+    pub fn count(&self) -> Result<NonZeroUsize> {
+        let chosen = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
+        Ok(chosen.map_or_else(std::thread::available_parallelism, Ok)?)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -15,13 +14,12 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
-use crate::options::MatchFlags;
+use crate::options::{JobsFlag, MatchFlags};
 
 #[derive(Args)]
 pub struct SeriesFlags {
-    /// Matches to play at once [default: the number of cores]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    jobs: JobsFlag,
     /// Keep every result in this folder; the same command resumes an interrupted run
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -50,12 +48,11 @@ impl SeriesFlags {
         let resumed =
             self.out.as_deref().filter(|out| out.is_dir()).map(Manifest::read).transpose()?.flatten();
         let seed = self.each.settings.seed.or(resumed.map(|manifest| manifest.seed));
-        let chosen_jobs = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
         Ok(Series {
             entrants: self.each.trust.entrants(game, &bots)?,
             seed: seed.unwrap_or_else(|| self.each.settings.seed()),
             options: self.each.options(),
-            jobs: chosen_jobs.map_or_else(thread::available_parallelism, Ok)?,
+            jobs: self.jobs.count()?,
             out: self.out.clone(),
             game,
             bots,

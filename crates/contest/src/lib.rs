@@ -6,6 +6,7 @@
 
 pub mod admin;
 mod audition;
+mod clock;
 mod contests;
 mod gate;
 mod http;
@@ -26,6 +27,7 @@ mod teams;
 mod trials;
 mod versions;
 
+pub use clock::utc;
 pub use contests::{Contest, Map, Spec};
 pub use refusal::{Refusal, Result};
 pub use server::{Options, Server};

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::http::{Caller, Json, Member, Nothing, Session, Visitor};
 use crate::name::{Name, fold};
-use crate::store::{Sql, now};
+use crate::clock::now;
+use crate::store::{Sql};
 use crate::teams::{self, Team};
 use crate::{Refusal, Result, Site, secrets};
 

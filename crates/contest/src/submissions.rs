@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::audition::{Audition, Problem};
 use crate::contests::{Contest, InContest};
 use crate::http::{Json, Member, Upload};
-use crate::store::{Sql, now};
+use crate::clock::now;
+use crate::store::{Sql};
 use crate::versions::Version;
 use crate::{Refusal, Result, Site};
 

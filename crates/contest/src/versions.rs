@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::contests::{self, Contest, InContest};
 use crate::http::{Download, Json, Member, Visitor};
 use crate::ladder::board::Standing;
-use crate::store::{Sql, now};
+use crate::clock::now;
+use crate::store::{Sql};
 use crate::{Refusal, Result, Site};
 
 const OPPONENTS_LISTED: u32 = 100;

@@ -89,6 +89,8 @@ pub struct FlagListing {
     pub value_name: &'static str,
     pub help: &'static str,
     pub names_a_file: bool,
+    /// What that file's name ends in, beside a map.
+    pub file_ending: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -141,6 +143,7 @@ impl<G: Game> AnyGame for Arc<Kit<G>> {
             value_name,
             help,
             names_a_file: matches!(effect, FlagEffect::Reads { .. }),
+            file_ending: if let FlagEffect::Reads { extension, .. } = effect { Some(extension) } else { None },
         };
         self.flags.iter().map(listing).collect()
     }

@@ -8,6 +8,32 @@ use serde::Serialize;
 const TEMPLATE: &str = include_str!(concat!(env!("OUT_DIR"), "/page.html"));
 const DATA_MARK: &str = "{{data}}";
 
+/// A file of the contest server's pages, whose TypeScript is in `site/`.
+pub struct SiteFile {
+    pub path: &'static str,
+    pub content_type: &'static str,
+    pub content: &'static [u8],
+}
+
+macro_rules! site {
+    ($($name:literal: $content_type:literal),*) => {
+        &[$(SiteFile {
+            path: concat!("/", $name),
+            content_type: $content_type,
+            content: include_bytes!(concat!(env!("OUT_DIR"), "/site/", $name)),
+        }),*]
+    };
+}
+
+pub const SITE: &[SiteFile] = site! {
+    "index.html": "text/html; charset=utf-8",
+    "site.js": "text/javascript; charset=utf-8",
+    "site.css": "text/css; charset=utf-8",
+    "font.woff2": "font/woff2",
+    "favicon.svg": "image/svg+xml",
+    "licences.txt": "text/plain; charset=utf-8"
+};
+
 /// One tab of a [`Menu`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Link {

@@ -18,7 +18,7 @@ pub use self::params::with_params;
 #[error("bot `{bot}`: {problem}")]
 pub struct BotError {
     bot: String,
-    pub(crate) problem: String,
+    pub problem: String,
 }
 
 /// Resolves every bot, so that a mistake in any of them is found before a match starts.

@@ -67,7 +67,7 @@ impl Trouble {
 }
 
 /// The bot's own file and line, as our hosts, Python's tracebacks, or compilers and panics write them.
-fn place(message: &str) -> Option<(String, u32)> {
+pub fn place(message: &str) -> Option<(String, u32)> {
     static OURS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\(([^()]+), line (\d+)\)"));
     static TRACEBACK: LazyLock<Regex> = LazyLock::new(|| pattern(r#"File "([^"<]+)", line (\d+)"#));
     static USUAL: LazyLock<Regex> =

@@ -12,6 +12,7 @@ use botyard_runner::{AnyGame, Entrant, PlayError, Settings, Timeout, did_you_mea
 
 use self::cases::{Case, Twist};
 use self::cause::Trouble;
+pub use self::cause::place;
 pub use self::report::{Budget, CaseResult, Finding, Kind, Repetition, Report, Severity, Unit};
 use crate::BotError;
 

@@ -7,15 +7,17 @@ use botyard_links::HostChannel;
 use botyard_runner::{AnyGame, Entrant, Speaks, Visit, Visited};
 use clap::Args;
 
+use super::entrant::{Remote, TokenFlag};
 use super::host::USUAL_PORT;
 use crate::Verdict;
 use crate::options::{BOT_HELP, TimeFlags, TrustFlags};
 use crate::output::{self, Output};
+use crate::server_client::Client;
 
 #[derive(Args)]
 pub struct Connect {
     game: String,
-    /// HOST, HOST:PORT or ws://HOST:PORT
+    /// HOST, HOST:PORT or ws://HOST:PORT, or the URL of a contest server
     address: String,
     #[arg(help = BOT_HELP)]
     bot: String,
@@ -32,6 +34,11 @@ pub struct Connect {
     time: TimeFlags,
     #[command(flatten)]
     trust: TrustFlags,
+    #[command(flatten)]
+    token: TokenFlag,
+    /// The contest, on a contest server [default: the game's open ladder]
+    #[arg(long, value_name = "ID")]
+    contest: Option<String>,
 }
 
 struct Destination<'a> {
@@ -51,6 +58,12 @@ impl Connect {
             "a `dial:` bot connects by itself: run its command with the host's address"
         );
         entrant.name = self.name.clone().unwrap_or(entrant.name);
+        let server = Client::known(Some(&self.address), self.token.token.clone()).ok();
+        if let Some(client) = server.filter(|client| client.token.is_some() || self.contest.is_some()) {
+            let (contest, timeout) = (self.contest.unwrap_or(self.game), self.time.timeout());
+            let hash = botyard_catalog::hash_of(&self.bot).with_context(|| format!("cannot read {}", entrant.name))?;
+            return Remote { client, contest, game, entrant, hash, timeout }.run(output);
+        }
         let destination = destination(game, &self.address)?;
         let visits = thread::scope(|scope| {
             let visits =
@@ -104,7 +117,7 @@ fn destination<'a>(game: &dyn AnyGame, address: &'a str) -> Result<Destination<'
     Ok(Destination { host, port, on_wire })
 }
 
-fn show(Page { step, log, fault, .. }: Page) {
+pub fn show(Page { step, log, fault, .. }: Page) {
     for line in log.into_iter().chain(fault.map(|fault| format!("[fault] {fault}"))) {
         output::tell(&format!("{step}: {line}"));
     }

@@ -10,3 +10,6 @@ pub mod replay;
 pub mod tournament;
 pub mod tune;
 pub mod watch;
+pub mod admin;
+pub mod entrant;
+pub mod serve;

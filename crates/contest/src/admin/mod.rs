@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::contests::{self, Contest, Spec};
 use crate::gate::parse_host;
-use crate::store::{Sql, Store, from_json, now, to_json};
+use crate::clock::now;
+use crate::store::{Sql, Store, from_json, to_json};
 use crate::{Refusal, Result, people, secrets};
 
 const MOST_ALLOWED_HOSTS: usize = 2000;

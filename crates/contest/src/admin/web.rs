@@ -1,5 +1,7 @@
 //! The desk, as the admin pages reach it.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -57,8 +59,8 @@ pub fn allow_hosts(site: &Site, _: Admin, _: Nothing, Json(form): Json<Hosts>) -
 pub struct Game {
     usual: Spec,
     maps: &'static [&'static str],
-    /// The files that go with a map file.
-    map_files: Vec<&'static str>,
+    /// The files that go with a map file: each ending, and the flag that reads it.
+    map_files: BTreeMap<&'static str, &'static str>,
     house: Vec<&'static str>,
     team_size: [usize; 2],
     /// A line for each, as TOML with its default and a comment.
@@ -69,7 +71,7 @@ pub fn games(_: &Site, _: Admin, _: Nothing, (): ()) -> Result<Json<Vec<Game>>> 
     let games = botyard_catalog::games().iter().map(|game| Game {
         usual: Spec::usual(&**game),
         maps: game.maps(),
-        map_files: game.flags().iter().filter(|flag| flag.names_a_file).map(|flag| flag.long).collect(),
+        map_files: game.flags().iter().filter_map(|flag| Some((flag.file_ending?, flag.long))).collect(),
         house: game.house().iter().map(|bot| bot.name).collect(),
         team_size: game.info().team_size.into_inner().into(),
         settings: game.settings().iter().map(|setting| format!("{} = {}  # {}", setting.key, setting.default, setting.about)).collect(),

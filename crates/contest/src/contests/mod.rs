@@ -12,7 +12,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::spec::{Map, Spec};
-use crate::store::{Sql, from_json, now, to_json};
+use crate::clock::now;
+use crate::store::{Sql, from_json, to_json};
 use crate::{Refusal, Result};
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Contest, InContest, Map};
 use crate::http::{Json, Member, Nothing, Visitor};
-use crate::store::{Sql, now};
+use crate::clock::now;
+use crate::store::{Sql};
 use crate::{Refusal, Result, Site};
 
 #[derive(Serialize, JsonSchema)]

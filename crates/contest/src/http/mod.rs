@@ -49,7 +49,7 @@ fn router(site: &Arc<Site>) -> Router {
 /// The pages are one program, which reads its own address.
 async fn page(request: Request) -> Response {
     static FILES: LazyLock<BTreeMap<&str, Prepared>> = LazyLock::new(|| {
-        let files = botyard_pages::FILES.iter();
+        let files = botyard_web::SITE.iter();
         files.map(|file| (file.path, Prepared::new(file.content_type, file.content))).collect()
     });
     let path = request.uri().path();

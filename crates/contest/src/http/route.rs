@@ -17,7 +17,7 @@ use serde_json::Value;
 use super::access::Access;
 use super::bodies::{Input, Output};
 use super::{Caller, Visitor};
-use crate::store::now;
+use crate::clock::now;
 use crate::{Refusal, Result, Site};
 
 const BODY_TIME: Duration = Duration::from_secs(300);

@@ -8,7 +8,8 @@ use serde::Deserialize;
 
 use crate::Result;
 use crate::matches::Outcome;
-use crate::store::{Sql, now, to_json};
+use crate::clock::now;
+use crate::store::{Sql, to_json};
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Bout {

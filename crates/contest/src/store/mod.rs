@@ -4,7 +4,7 @@ use std::fs::{self, DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, TransactionBehavior};
 use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
@@ -176,8 +176,4 @@ pub fn to_json(value: &impl Serialize) -> String {
 /// For `#[serde(deserialize_with)]`, on a column that holds JSON.
 pub fn from_json<'de, D: Deserializer<'de>, T: DeserializeOwned>(column: D) -> Result<T, D::Error> {
     serde_json::from_str(&String::deserialize(column)?).map_err(D::Error::custom)
-}
-
-pub fn now() -> i64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as i64)
 }

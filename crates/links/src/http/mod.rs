@@ -55,6 +55,11 @@ impl Http {
             uri,
         })
     }
+
+    /// It follows no redirect, and takes any status as an answer.
+    pub fn agent(&self) -> &Agent {
+        &self.agent
+    }
 }
 
 impl Connector for Http {

@@ -9,7 +9,8 @@ use tungstenite::handshake::HandshakeRole;
 use tungstenite::handshake::server::{ErrorResponse, Request, Response};
 use tungstenite::http::uri::Authority;
 use tungstenite::http::{HeaderMap, StatusCode, Uri, header};
-use tungstenite::protocol::WebSocketConfig;
+use tungstenite::WebSocket;
+use tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::{Socket, Stream};
 
@@ -52,6 +53,11 @@ impl Socket {
                 Err(error)
             }
         }
+    }
+
+    /// Takes over a connection on which a web server has answered the handshake.
+    pub fn upgraded(tcp: TcpStream, limit: usize) -> io::Result<Self> {
+        Ok(Self::web(WebSocket::from_raw_socket(Stream::new(tcp)?, Role::Server, Some(config(limit))), limit))
     }
 
     pub(super) fn knock(tcp: TcpStream, uri: &Uri, limit: usize) -> io::Result<Self> {

@@ -4,6 +4,7 @@ mod channel;
 mod dial;
 mod handshake;
 mod link;
+mod seat;
 mod stream;
 
 use std::collections::VecDeque;
@@ -19,6 +20,7 @@ pub use self::channel::HostChannel;
 pub use self::dial::Dial;
 pub use self::handshake::{BOT_PATH, Knock, is_foreign_origin, is_local_name};
 pub use self::link::SocketLink;
+pub use self::seat::{SeatError, ServerSeat};
 use self::stream::Stream;
 use crate::lines::Lines;
 
