@@ -5,6 +5,7 @@
 mod asm;
 mod check;
 mod commands;
+mod contest;
 mod courier;
 mod hosting;
 mod http_bots;
