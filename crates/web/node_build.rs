@@ -57,7 +57,8 @@ fn copy_all(from: &Path, to: &Path) -> io::Result<()> {
         return fs::copy(from, to).map(drop);
     }
     fs::create_dir_all(to)?;
-    fs::read_dir(from)?.try_for_each(|entry| entry.and_then(|entry| copy_all(&entry.path(), &to.join(entry.file_name()))))
+    fs::read_dir(from)?
+        .try_for_each(|entry| entry.and_then(|entry| copy_all(&entry.path(), &to.join(entry.file_name()))))
 }
 
 fn run(command: &mut Command) -> io::Result<()> {

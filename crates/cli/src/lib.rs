@@ -15,7 +15,10 @@ use std::io;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
-use crate::commands::{about, admin, entrant, serve, asm, check, compare, connect, fight, host, new, replay, tournament, tune, watch};
+use crate::commands::{
+    about, admin, asm, check, compare, connect, entrant, fight, host, new, replay, serve, tournament, tune,
+    watch,
+};
 use crate::game_flags::GameFlags;
 use crate::output::Output;
 

@@ -28,14 +28,18 @@ struct Saved {
 
 impl Saved {
     fn path() -> Result<PathBuf> {
-        Ok(dirs::config_dir().context("there is no home folder to keep a token in")?.join("botyard/servers.json"))
+        Ok(dirs::config_dir()
+            .context("there is no home folder to keep a token in")?
+            .join("botyard/servers.json"))
     }
 
     fn read() -> Result<Self> {
         let path = Self::path()?;
         match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            bytes => bytes.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)).with_context(|| format!("cannot read {}", path.display())),
+            bytes => bytes
+                .and_then(|bytes| Ok(serde_json::from_slice(&bytes)?))
+                .with_context(|| format!("cannot read {}", path.display())),
         }
     }
 }
@@ -44,8 +48,9 @@ impl Client {
     /// Takes the address of any of the server's pages, or `HOST:PORT`.
     pub fn anonymous(address: &str) -> Result<Self> {
         let address = address.trim().replacen("ws://", "http://", 1).replacen("wss://", "https://", 1);
-        let uri: Uri = if address.contains("://") { address.parse() } else { format!("http://{address}").parse() }
-            .with_context(|| format!("`{address}` is not a server's address"))?;
+        let uri: Uri =
+            if address.contains("://") { address.parse() } else { format!("http://{address}").parse() }
+                .with_context(|| format!("`{address}` is not a server's address"))?;
         let (Some(scheme @ ("http" | "https")), Some(authority)) = (uri.scheme_str(), uri.authority()) else {
             bail!("a server's address begins with http:// or https://");
         };
@@ -56,7 +61,9 @@ impl Client {
     /// With no address, it is the server that was joined last. The token may be missing.
     pub fn known(address: Option<&str>, token: Option<String>) -> Result<Self> {
         let mut saved = if address.is_some() && token.is_some() { Saved::default() } else { Saved::read()? };
-        let address = address.or(saved.latest.as_deref()).context("name the server with --server URL, or `botyard join` it")?;
+        let address = address
+            .or(saved.latest.as_deref())
+            .context("name the server with --server URL, or `botyard join` it")?;
         let client = Self::anonymous(address)?;
         Ok(Self { token: token.or_else(|| saved.tokens.remove(&client.url)), ..client })
     }
@@ -94,12 +101,17 @@ impl Client {
             anyhow::Ok((response.status(), response.body_mut().read_to_vec()?))
         };
         let (status, answer) = exchange().with_context(|| format!("cannot reach {}", self.url))?;
-        serde_json::from_slice(&answer).ok().filter(|_| status.is_success()).ok_or_else(|| self.refusal(status.as_u16(), &answer))
+        serde_json::from_slice(&answer)
+            .ok()
+            .filter(|_| status.is_success())
+            .ok_or_else(|| self.refusal(status.as_u16(), &answer))
     }
 
     pub fn refusal(&self, status: u16, body: &[u8]) -> anyhow::Error {
         match serde_json::from_slice::<Value>(body).unwrap_or_default()["error"].as_str() {
-            Some(_) if status == 401 && self.token.is_none() => anyhow!("you have not joined {0}: run `botyard join {0}`, or give --token", self.url),
+            Some(_) if status == 401 && self.token.is_none() => {
+                anyhow!("you have not joined {0}: run `botyard join {0}`, or give --token", self.url)
+            }
             Some(cause) => anyhow!("{cause}"),
             None => anyhow!("{} answered with status {status}, and not as a Botyard server does", self.url),
         }

@@ -15,7 +15,8 @@ use crate::contests::Contest;
 use crate::{Refusal, Result};
 
 const MOST_PROBLEMS: usize = 10;
-const CUT_SHORT: &str = "the server stopped asking, because a trial has only so long; this is no fault of the bot";
+const CUT_SHORT: &str =
+    "the server stopped asking, because a trial has only so long; this is no fault of the bot";
 
 #[derive(Serialize, JsonSchema)]
 pub struct Problem {
@@ -77,16 +78,21 @@ impl Audition<'_> {
 
     fn hear(&self, replay: Replay) -> Result<Heard> {
         let (mut problems, mut cut_short) = (Vec::<Problem>::new(), false);
-        for seat in (0..replay.header.seats.len()).filter(|&seat| replay.header.seats[seat].team == self.side) {
+        for seat in (0..replay.header.seats.len()).filter(|&seat| replay.header.seats[seat].team == self.side)
+        {
             let pages = replay.notes(seat).map_err(Refusal::of_host)?;
-            for (step, Fault { kind, detail }) in pages.into_iter().filter_map(|page| Some((page.step, page.fault?))) {
+            for (step, Fault { kind, detail }) in
+                pages.into_iter().filter_map(|page| Some((page.step, page.fault?)))
+            {
                 if detail == CUT_SHORT {
                     cut_short = true;
                     break;
                 }
                 let problem = Problem::new(kind, detail, Some(step));
                 // A fault with no line of its own is most often the echo of an earlier one.
-                let is_news = |known: &Problem| problem.line.is_some() && (&known.file, known.line) != (&problem.file, problem.line);
+                let is_news = |known: &Problem| {
+                    problem.line.is_some() && (&known.file, known.line) != (&problem.file, problem.line)
+                };
                 if problems.len() < MOST_PROBLEMS && problems.iter().all(is_news) {
                     problems.push(problem);
                 }
@@ -128,7 +134,13 @@ impl Link for Rationed<Box<dyn Link>> {
         }
     }
 
-    fn ask(&mut self, stage: Stage, outbox: &Outbox, notebook: &mut Notebook, hear: Hear) -> Result<(), LinkError> {
+    fn ask(
+        &mut self,
+        stage: Stage,
+        outbox: &Outbox,
+        notebook: &mut Notebook,
+        hear: Hear,
+    ) -> Result<(), LinkError> {
         if self.is_over(stage) {
             return Err(Fault::new(FaultKind::Timeout, CUT_SHORT).into());
         }

@@ -77,13 +77,21 @@ impl Gate<'_> {
         if is_allowed {
             return Ok(());
         }
-        Err(format!("the server sends requests only to: {}; `botyard connect` needs no open port", self.allowed_hosts.join(", ")))
+        Err(format!(
+            "the server sends requests only to: {}; `botyard connect` needs no open port",
+            self.allowed_hosts.join(", ")
+        ))
     }
 }
 
 pub fn parse_host(written: &str) -> Result<Authority, String> {
-    let as_parsed = |host: &Authority| host.port_u16().map_or(host.host().into(), |port| format!("{}:{port}", host.host()));
-    let host = written.parse::<Authority>().ok().filter(|host| as_parsed(host) == written && !host.host().is_empty());
+    let as_parsed = |host: &Authority| {
+        host.port_u16().map_or(host.host().into(), |port| format!("{}:{port}", host.host()))
+    };
+    let host = written
+        .parse::<Authority>()
+        .ok()
+        .filter(|host| as_parsed(host) == written && !host.host().is_empty());
     host.filter(|_| !written.contains('*')).ok_or_else(|| format!("`{written}` is not HOST or HOST:PORT"))
 }
 
@@ -98,7 +106,12 @@ mod tests {
         for url in ["http://LAB.test:9/x", "https://me:secret@lab.test/", "http://one.test:8001/"] {
             assert_eq!(gate.admits_url(url), Ok(()));
         }
-        let others = ["http://one.test/", "http://lab.test.other.test/", "http://lab.test@other.test/", "ftp://lab.test/"];
+        let others = [
+            "http://one.test/",
+            "http://lab.test.other.test/",
+            "http://lab.test@other.test/",
+            "ftp://lab.test/",
+        ];
         for url in others.into_iter().chain(["lab.test", "http://other.test/#@lab.test"]) {
             assert!(gate.admits_url(url).is_err(), "{url}");
         }

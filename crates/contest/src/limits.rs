@@ -40,7 +40,10 @@ impl Limit {
     /// Allows `burst` at once, and then one every so many milliseconds.
     fn new(of_what: &'static str, burst: u32, milliseconds: u64) -> Self {
         let quota = Quota::with_period(Duration::from_millis(milliseconds)).expect("it is not 0");
-        Self { of_what, limiter: RateLimiter::keyed(quota.allow_burst(NonZeroU32::new(burst).expect("it is not 0"))) }
+        Self {
+            of_what,
+            limiter: RateLimiter::keyed(quota.allow_burst(NonZeroU32::new(burst).expect("it is not 0"))),
+        }
     }
 
     pub fn spend(&self, key: impl ToString) -> Result<()> {

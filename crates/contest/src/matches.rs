@@ -81,7 +81,9 @@ fn row(db: &Connection, id: i64) -> Result<Row> {
                FROM matches JOIN seasons ON seasons.id = season WHERE matches.id = ?";
     db.one(sql, [id])?.ok_or_else(|| {
         match db.one::<Option<String>>("SELECT failure FROM bouts WHERE id = ? / 2", [id]) {
-            Ok(Some(Some(failure))) => Refusal::conflict(format!("this match could not be played: {failure}")),
+            Ok(Some(Some(failure))) => {
+                Refusal::conflict(format!("this match could not be played: {failure}"))
+            }
             Ok(Some(None)) => Refusal::missing("this match has not been played yet"),
             _ => Refusal::missing("there is no such match"),
         }
@@ -93,9 +95,19 @@ fn get(db: &Connection, id: i64) -> Result<Match> {
     let side = |side: usize, id| {
         let (Version { name, number: version, .. }, bot) = (Version::get(db, id)?, &result.bots[side]);
         let (seat, outcome, faults) = (side * team_size, Outcome::of(&result, side), bot.faults.total());
-        Ok::<_, Refusal>(Side { id, name, version, seat, outcome, score: bot.score, faults, corrections: bot.corrections })
+        Ok::<_, Refusal>(Side {
+            id,
+            name,
+            version,
+            seat,
+            outcome,
+            score: bot.score,
+            faults,
+            corrections: bot.corrections,
+        })
     };
-    let (seed, digest, bots) = (result.seed.to_string(), format!("{:016x}", result.digest), [side(0, first)?, side(1, second)?]);
+    let (seed, digest, bots) =
+        (result.seed.to_string(), format!("{:016x}", result.digest), [side(0, first)?, side(1, second)?]);
     Ok(Match { id, contest, rated, ended, map, seed, steps: result.steps, digest, has_replay, bots })
 }
 
@@ -119,7 +131,13 @@ pub struct OfContest {
 pub fn of_contest(site: &Site, _: Visitor, at: OfContest, (): ()) -> Result<Json<Vec<Match>>> {
     site.store.read(|db| {
         let sql = "SELECT id FROM matches WHERE season = ? AND id < ? ORDER BY id DESC LIMIT ?";
-        page(db, db.all(sql, (contests::season(db, &at.contest, at.season)?, at.before.unwrap_or(i64::MAX), PAGE))?)
+        page(
+            db,
+            db.all(
+                sql,
+                (contests::season(db, &at.contest, at.season)?, at.before.unwrap_or(i64::MAX), PAGE),
+            )?,
+        )
     })
 }
 
@@ -147,7 +165,8 @@ pub fn of_version(site: &Site, _: Visitor, at: OfVersion, (): ()) -> Result<Json
         let sql = "SELECT match FROM sides WHERE season = ?1 AND version = ?2 AND rated = ?3 AND match < ?4
                    AND (?5 IS NULL OR outcome = ?5) AND (?6 IS NULL OR opponent = ?6)
                    AND (?7 IS NULL OR faulty = ?7) AND (?8 IS NULL OR map = ?8) ORDER BY match DESC LIMIT ?9";
-        let (rated, before, outcome) = (at.rated.unwrap_or(true), at.before.unwrap_or(i64::MAX), at.outcome.map(Outcome::as_str));
+        let (rated, before, outcome) =
+            (at.rated.unwrap_or(true), at.before.unwrap_or(i64::MAX), at.outcome.map(Outcome::as_str));
         page(db, db.all(sql, (season, at.id, rated, before, outcome, at.opponent, at.faulty, at.map, PAGE))?)
     })
 }
@@ -156,7 +175,10 @@ pub fn of_version(site: &Site, _: Visitor, at: OfVersion, (): ()) -> Result<Json
 fn replay(site: &Site, id: i64, caller: Caller) -> Result<Replay> {
     let (stored, versions) = site.store.read(|db| {
         let Row { first, second, .. } = row(db, id)?;
-        Ok((db.blob("SELECT replay FROM replays WHERE match = ?", [id])?, [Version::get(db, first)?, Version::get(db, second)?]))
+        Ok((
+            db.blob("SELECT replay FROM replays WHERE match = ?", [id])?,
+            [Version::get(db, first)?, Version::get(db, second)?],
+        ))
     })?;
     let stored = stored.ok_or_else(|| Refusal::missing("an admin has deleted this match's replay"))?;
     let mut replay = Replay::read(&stored[..]).map_err(Refusal::of_host)?;
@@ -169,7 +191,10 @@ fn replay(site: &Site, id: i64, caller: Caller) -> Result<Replay> {
 }
 
 pub fn download(site: &Site, visitor: Visitor, at: ById, (): ()) -> Result<Download> {
-    Ok(Download { name: format!("match-{}.replay", at.id), content: replay(site, at.id, visitor.caller)?.to_bytes() })
+    Ok(Download {
+        name: format!("match-{}.replay", at.id),
+        content: replay(site, at.id, visitor.caller)?.to_bytes(),
+    })
 }
 
 pub fn watch(site: &Site, visitor: Visitor, at: ById, (): ()) -> Result<ViewerPage> {

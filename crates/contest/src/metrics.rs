@@ -24,7 +24,11 @@ impl Metrics {
         registry.register("matches", "Ladder matches and challenges stored", self.matches.clone());
         registry.register("submissions", "Submissions checked", self.submissions.clone());
         registry.register("unsettled_entries", "Entries whose rating is in doubt", self.unsettled.clone());
-        registry.register("failed_jobs", "Batches of matches that the host could not play", self.failed_jobs.clone());
+        registry.register(
+            "failed_jobs",
+            "Batches of matches that the host could not play",
+            self.failed_jobs.clone(),
+        );
         registry.register("booked_matches", "Matches that are waiting or in play", self.booked.clone());
         registry.register("free_bytes", "Room left for the data folder", self.free_bytes.clone());
         registry.register("paused", "1 while scheduling waits for disk space", self.paused.clone());

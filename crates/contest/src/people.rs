@@ -4,10 +4,10 @@ use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::now;
 use crate::http::{Caller, Json, Member, Nothing, Session, Visitor};
 use crate::name::{Name, fold};
-use crate::clock::now;
-use crate::store::{Sql};
+use crate::store::Sql;
 use crate::teams::{self, Team};
 use crate::{Refusal, Result, Site, secrets};
 
@@ -105,7 +105,9 @@ pub struct Token {
 pub fn sign_in_admin(site: &Site, visitor: Visitor, _: Nothing, Json(link): Json<Token>) -> Result<Session> {
     site.store.write(|db| match caller_of(db, &link.token)? {
         Some(Caller::Admin) => visitor.session(db, None),
-        _ => Err(Refusal::unknown_caller("this admin link is not valid; `botyard admin link` makes a new one")),
+        _ => {
+            Err(Refusal::unknown_caller("this admin link is not valid; `botyard admin link` makes a new one"))
+        }
     })
 }
 
@@ -129,7 +131,12 @@ pub struct NewPassword {
     new_password: String,
 }
 
-pub fn change_password(site: &Site, visitor: Visitor, _: Nothing, Json(form): Json<NewPassword>) -> Result<Session> {
+pub fn change_password(
+    site: &Site,
+    visitor: Visitor,
+    _: Nothing,
+    Json(form): Json<NewPassword>,
+) -> Result<Session> {
     let person = person_with(site, &visitor, &form.name, &form.password)?;
     let person = person.ok_or_else(|| Refusal::unknown_caller("that name and password do not match"))?;
     let hash = secrets::hash_password(&form.new_password)?;

@@ -43,7 +43,8 @@ impl Refusal {
     }
 
     pub(crate) fn disk_full() -> Self {
-        let message = "the server's disk is full or cannot be written, so nothing was stored; tell the organiser";
+        let message =
+            "the server's disk is full or cannot be written, so nothing was stored; tell the organiser";
         Self::new(StatusCode::INSUFFICIENT_STORAGE, message)
     }
 
@@ -54,7 +55,9 @@ impl Refusal {
 
     pub(crate) fn of_file(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |error| match error.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => Self::disk_full(),
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+                Self::disk_full()
+            }
             _ => Self::of_host(format!("cannot use {}: {error}", path.display())),
         }
     }
@@ -64,7 +67,9 @@ impl From<rusqlite::Error> for Refusal {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error() {
             Some(error) if error.code == ErrorCode::DiskFull => Self::disk_full(),
-            Some(error) if [ffi::SQLITE_IOERR_WRITE, ffi::SQLITE_IOERR_SHMSIZE].contains(&error.extended_code) => {
+            Some(error)
+                if [ffi::SQLITE_IOERR_WRITE, ffi::SQLITE_IOERR_SHMSIZE].contains(&error.extended_code) =>
+            {
                 Self::disk_full()
             }
             _ => Self::of_host(error),

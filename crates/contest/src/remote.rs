@@ -63,7 +63,8 @@ impl Lobby {
 
     fn seat(&self, key: Key, socket: Socket) {
         let mut waiting = self.lock();
-        let of_team = waiting.iter().filter(|((team, ..), _)| *team == key.0).map(|(_, sockets)| sockets.len());
+        let of_team =
+            waiting.iter().filter(|((team, ..), _)| *team == key.0).map(|(_, sockets)| sockets.len());
         if of_team.sum::<usize>() < MOST_SEATS_OF_A_TEAM {
             waiting.entry(key).or_default().push_back((Instant::now(), socket));
             self.0.1.notify_all();
@@ -118,8 +119,12 @@ impl Input for Handshake {
         let not_one = || Refusal::bad("this address takes a WebSocket");
         let upgrade = request.extensions.remove().ok_or_else(not_one)?;
         // A browser sends its cookie with any site's WebSocket, and cannot send this header.
-        if !request.headers.contains_key("authorization") || botyard_links::is_foreign_origin(&request.headers) {
-            return Err(Refusal::forbidden("a bot takes its seat with a token, and not from another site's page"));
+        if !request.headers.contains_key("authorization")
+            || botyard_links::is_foreign_origin(&request.headers)
+        {
+            return Err(Refusal::forbidden(
+                "a bot takes its seat with a token, and not from another site's page",
+            ));
         }
         let request = Request::from_parts(request.clone(), ());
         let response = tungstenite::handshake::server::create_response_with_body(&request, Default::default);

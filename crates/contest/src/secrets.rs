@@ -22,12 +22,14 @@ pub fn hash_password(password: &str) -> Result<String> {
         let (least, most) = PASSWORD_CHARACTERS.into_inner();
         return Err(Refusal::bad(format!("a password has {least} to {most} characters")));
     }
-    let hash: PasswordHash = Argon2::default().hash_password(typed(password).as_bytes()).map_err(Refusal::of_host)?;
+    let hash: PasswordHash =
+        Argon2::default().hash_password(typed(password).as_bytes()).map_err(Refusal::of_host)?;
     Ok(hash.to_string())
 }
 
 pub fn is_password(password: &str, hash: &str) -> bool {
-    PasswordHash::new(hash).is_ok_and(|hash| Argon2::default().verify_password(typed(password).as_bytes(), &hash).is_ok())
+    PasswordHash::new(hash)
+        .is_ok_and(|hash| Argon2::default().verify_password(typed(password).as_bytes(), &hash).is_ok())
 }
 
 pub fn new_token() -> String {
@@ -42,16 +44,19 @@ pub fn hash_token(token: &str) -> String {
 /// 60 bits that can be read off a projector: `7K2M-QX9D-4TWB`.
 pub fn new_code() -> String {
     let bits = random_bits();
-    code_as_issued(&String::from_iter((0..12).map(|place| CODE_ALPHABET[(bits >> (5 * place)) as usize % 32] as char)))
+    code_as_issued(&String::from_iter(
+        (0..12).map(|place| CODE_ALPHABET[(bits >> (5 * place)) as usize % 32] as char),
+    ))
 }
 
 /// Forgives case, spacing, and letters typed for the digits that they look like.
 pub fn code_as_issued(typed: &str) -> String {
-    let symbols = typed.chars().filter(char::is_ascii_alphanumeric).map(|symbol| match symbol.to_ascii_uppercase() {
-        'O' => '0',
-        'I' | 'L' => '1',
-        symbol => symbol,
-    });
+    let symbols =
+        typed.chars().filter(char::is_ascii_alphanumeric).map(|symbol| match symbol.to_ascii_uppercase() {
+            'O' => '0',
+            'I' | 'L' => '1',
+            symbol => symbol,
+        });
     Vec::from_iter(Vec::from_iter(symbols).chunks(4).map(String::from_iter)).join("-")
 }
 

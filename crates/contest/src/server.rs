@@ -46,7 +46,8 @@ impl Server {
     pub fn open(Options { data, games, jobs, floor_bytes }: Options) -> Result<Self> {
         let store = Store::open_or_create(&data)?;
         let lock = File::create(data.join("serve.lock")).map_err(Refusal::of_file(&data))?;
-        lock.try_lock().map_err(|_| Refusal::conflict(format!("another server is running on {}", data.display())))?;
+        lock.try_lock()
+            .map_err(|_| Refusal::conflict(format!("another server is running on {}", data.display())))?;
         // Every browser and every bot takes some, and the usual soft limit is 1,024.
         let most = getrlimit(Resource::Nofile).maximum;
         let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
@@ -62,13 +63,25 @@ impl Server {
             }
         }
         let (runtime, signals) = runtime().map_err(Refusal::of_host)?;
-        let (join_code, steward) = (site.store.read(SiteSettings::of)?.join_code, Steward::new(site.clone(), jobs)?);
-        Ok(Self { admin_token, join_code, warnings, site, steward: (steward, inbox), runtime, signals, _lock: lock })
+        let (join_code, steward) =
+            (site.store.read(SiteSettings::of)?.join_code, Steward::new(site.clone(), jobs)?);
+        Ok(Self {
+            admin_token,
+            join_code,
+            warnings,
+            site,
+            steward: (steward, inbox),
+            runtime,
+            signals,
+            _lock: lock,
+        })
     }
 
     /// Returns after Ctrl-C or SIGTERM, once requests in hand are answered. Matches in play stay booked.
     pub fn serve(self, listener: TcpListener) -> Result<()> {
-        let Self { site, steward: (steward, inbox), runtime, signals: [mut interrupt, mut terminate], .. } = self;
+        let Self {
+            site, steward: (steward, inbox), runtime, signals: [mut interrupt, mut terminate], ..
+        } = self;
         let (alive, mut gone) = tokio::sync::oneshot::channel::<()>();
         let steward = thread::spawn(move || (steward.run(inbox), alive).0);
         let stop = async {
@@ -97,7 +110,10 @@ fn found(db: &Connection, games: &[&dyn AnyGame]) -> Result<Option<String>> {
     if db.number("SELECT count(*) FROM site", [])? > 0 {
         return Ok(None);
     }
-    db.run("INSERT INTO site (id, join_code) VALUES (?, ?)", (format!("{:08x}", random_bits() as u32), secrets::new_code()))?;
+    db.run(
+        "INSERT INTO site (id, join_code) VALUES (?, ?)",
+        (format!("{:08x}", random_bits() as u32), secrets::new_code()),
+    )?;
     for &game in games {
         contests::save(db, game.info().id, &Spec::usual(game))?;
     }
@@ -107,6 +123,8 @@ fn found(db: &Connection, games: &[&dyn AnyGame]) -> Result<Option<String>> {
 /// Signals are caught from now on, so that one that follows "listening on" at once still stops the server cleanly.
 fn runtime() -> io::Result<(Runtime, [Signal; 2])> {
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-    let signals = runtime.block_on(async { io::Result::Ok([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]) })?;
+    let signals = runtime.block_on(async {
+        io::Result::Ok([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?])
+    })?;
     Ok((runtime, signals))
 }

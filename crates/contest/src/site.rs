@@ -38,7 +38,9 @@ impl Site {
     pub fn new(store: Store, steward: Handle, cores: NonZeroUsize, floor_bytes: u64) -> Result<Self> {
         let (folder, store) = (store.folder.join("unpacked"), Arc::new(store));
         let source = store.clone();
-        let fetch = move |hash: &str| match source.read(|db| db.blob("SELECT zip FROM bundles WHERE hash = ?", [hash])) {
+        let fetch = move |hash: &str| match source
+            .read(|db| db.blob("SELECT zip FROM bundles WHERE hash = ?", [hash]))
+        {
             Ok(zip) => zip.ok_or_else(|| "its source has been deleted".to_string()),
             Err(error) => Err(error.to_string()),
         };
@@ -46,7 +48,20 @@ impl Site {
         let [hashing, checking] = [1, 2].map(|each| Arc::new(Semaphore::new(each * cores.get())));
         let (boards, lobby, trials, limits, metrics) = Default::default();
         let natives = Natives::probe();
-        Ok(Self { store, shelf, steward, boards, lobby, trials, limits, metrics, natives, floor_bytes, hashing, checking })
+        Ok(Self {
+            store,
+            shelf,
+            steward,
+            boards,
+            lobby,
+            trials,
+            limits,
+            metrics,
+            natives,
+            floor_bytes,
+            hashing,
+            checking,
+        })
     }
 
     /// A write that the ladders have taken in when it returns.

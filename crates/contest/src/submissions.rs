@@ -11,10 +11,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::audition::{Audition, Problem};
+use crate::clock::now;
 use crate::contests::{Contest, InContest};
 use crate::http::{Json, Member, Upload};
-use crate::clock::now;
-use crate::store::{Sql};
+use crate::store::Sql;
 use crate::versions::Version;
 use crate::{Refusal, Result, Site};
 
@@ -36,13 +36,22 @@ impl Candidate {
     /// A refusal of its kind counts as a failure to load.
     pub fn load(&self, site: &Site, contest: &Contest, member: Member) -> Result<Arc<Loaded>> {
         let game = contest.game()?;
-        if let Err(why) = site.store.read(|db| site.gate(db))?.admits(&contest.spec, self.kind, &self.source) {
+        if let Err(why) = site.store.read(|db| site.gate(db))?.admits(&contest.spec, self.kind, &self.source)
+        {
             return Ok(Arc::new(Loaded::failed(why)));
         }
         let bot = match (&self.bundle, self.kind) {
-            (Some(bundle), _) => return site.shelf.load(game, bundle).map(Arc::new).map_err(Refusal::of_file(&site.store.folder)),
+            (Some(bundle), _) => {
+                return site
+                    .shelf
+                    .load(game, bundle)
+                    .map(Arc::new)
+                    .map_err(Refusal::of_file(&site.store.folder));
+            }
             (None, Kind::Url) => Bot::Url(self.source.clone()),
-            (None, _) => Bot::Here(site.lobby.entrant((member.team, contest.id.clone(), self.source.clone()))),
+            (None, _) => {
+                Bot::Here(site.lobby.entrant((member.team, contest.id.clone(), self.source.clone())))
+            }
         };
         Ok(bot.load(game, &site.shelf).unwrap_or_else(|why| Arc::new(Loaded::failed(why))))
     }
@@ -79,7 +88,17 @@ impl Candidate {
             // The same file gets the same verdict. Only a bot that is elsewhere must not meet a seed twice.
             let seed = Seed(if self.bundle.is_some() { 1 + side as u128 } else { random_bits() });
             let map = side % contest.rulebook.configs.len();
-            problems = match (Audition { contest, bot, opponent: "rookie", side, map, seed, time: TIME_FOR_EACH_SIDE }).play()? {
+            problems = match (Audition {
+                contest,
+                bot,
+                opponent: "rookie",
+                side,
+                map,
+                seed,
+                time: TIME_FOR_EACH_SIDE,
+            })
+            .play()?
+            {
                 Ok(heard) if heard.problems.is_empty() => problems,
                 Ok(heard) => heard.problems,
                 Err(why) => return unstarted(why),
@@ -126,7 +145,9 @@ pub struct OfFile {
 }
 
 pub fn upload(site: &Site, member: Member, at: OfFile, upload: Upload) -> Result<Json<Verdict>> {
-    submit(site, member, &at.contest, upload.received, |contest| Candidate::of_upload(contest, &at.file, upload.content))
+    submit(site, member, &at.contest, upload.received, |contest| {
+        Candidate::of_upload(contest, &at.file, upload.content)
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -135,7 +156,12 @@ pub struct Address {
     url: String,
 }
 
-pub fn url(site: &Site, member: Member, at: InContest, Json(Address { url }): Json<Address>) -> Result<Json<Verdict>> {
+pub fn url(
+    site: &Site,
+    member: Member,
+    at: InContest,
+    Json(Address { url }): Json<Address>,
+) -> Result<Json<Verdict>> {
     submit(site, member, &at.contest, now(), |_| match url.trim() {
         url if url.len() > MOST_URL_BYTES => Err(format!("a URL has at most {MOST_URL_BYTES} bytes")),
         url => Ok(Candidate { kind: Kind::Url, source: url.into(), bundle: None }),
@@ -148,9 +174,16 @@ pub struct Remote {
     hash: String,
 }
 
-pub fn remote(site: &Site, member: Member, at: InContest, Json(Remote { hash }): Json<Remote>) -> Result<Json<Verdict>> {
+pub fn remote(
+    site: &Site,
+    member: Member,
+    at: InContest,
+    Json(Remote { hash }): Json<Remote>,
+) -> Result<Json<Verdict>> {
     crate::remote::check_hash(&hash)?;
-    submit(site, member, &at.contest, now(), |_| Ok(Candidate { kind: Kind::Remote, source: hash, bundle: None }))
+    submit(site, member, &at.contest, now(), |_| {
+        Ok(Candidate { kind: Kind::Remote, source: hash, bundle: None })
+    })
 }
 
 fn submit(
@@ -165,12 +198,16 @@ fn submit(
         Err(why) => rejection(vec![Problem::new("load", why, None)]),
         Ok(candidate) => {
             let known = site.store.read(|db| candidate.known(db, &contest.id, member.team))?;
-            let needs_no_check = known.as_ref().is_some_and(|known| !known.is_elsewhere() && gate.admits_version(&contest.spec, known).is_ok());
-            let problems = if needs_no_check { Vec::new() } else { candidate.check(site, &contest, member)? };
+            let needs_no_check = known.as_ref().is_some_and(|known| {
+                !known.is_elsewhere() && gate.admits_version(&contest.spec, known).is_ok()
+            });
+            let problems =
+                if needs_no_check { Vec::new() } else { candidate.check(site, &contest, member)? };
             if problems.iter().any(Problem::is_fault) {
                 rejection(problems)
             } else {
-                let Version { number, id, .. } = site.change(|db| candidate.enter(db, &contest.id, member.team, at))?;
+                let Version { number, id, .. } =
+                    site.change(|db| candidate.enter(db, &contest.id, member.team, at))?;
                 let (status, known) = (Status::Accepted, known.is_some());
                 Verdict { status, version: Some(number), id: Some(id), known, reason: None, problems }
             }

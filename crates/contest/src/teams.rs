@@ -23,7 +23,12 @@ pub struct Team {
 pub fn describe(db: &Connection, id: i64) -> Result<Team> {
     let row = db.one("SELECT name, invite FROM teams WHERE id = ?", [id])?;
     let (name, invite) = row.ok_or_else(|| Refusal::missing("there is no such team"))?;
-    Ok(Team { id, name, invite, members: db.all("SELECT name FROM people WHERE team = ? ORDER BY id", [id])? })
+    Ok(Team {
+        id,
+        name,
+        invite,
+        members: db.all("SELECT name FROM people WHERE team = ? ORDER BY id", [id])?,
+    })
 }
 
 /// Takes the name, with a number after it if another team has it.
@@ -52,7 +57,10 @@ pub fn rename(db: &Connection, team: i64, name: &str) -> Result<Team> {
     if db.number("SELECT 1 FROM teams WHERE folded = ? AND id != ?", (&folded, team))? == 1 {
         return Err(Refusal::conflict("another team has that name"));
     }
-    db.run("UPDATE teams SET name = ?, folded = ? WHERE id = ? AND folded IS NOT NULL", (shown, folded, team))?;
+    db.run(
+        "UPDATE teams SET name = ?, folded = ? WHERE id = ? AND folded IS NOT NULL",
+        (shown, folded, team),
+    )?;
     db.revise()?;
     describe(db, team)
 }
@@ -99,6 +107,9 @@ fn transfer(db: &Connection, person: i64, team: i64) -> Result<()> {
 }
 
 pub fn close_if_empty(db: &Connection, team: i64) -> Result<()> {
-    db.run("UPDATE teams SET folded = NULL WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM people WHERE team = ?1)", [team])?;
+    db.run(
+        "UPDATE teams SET folded = NULL WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM people WHERE team = ?1)",
+        [team],
+    )?;
     db.revise()
 }

@@ -55,9 +55,13 @@ pub struct Tried {
 
 pub fn play(site: &Site, member: Member, trying: Trying, upload: Upload) -> Result<Json<Tried>> {
     let contest = site.store.read(|db| Contest::get(db, &trying.contest))?;
-    let seed = trying.seed.map_or_else(|| Ok(Seed(random_bits())), |seed| seed.trim().parse()).map_err(Refusal::bad)?;
+    let seed = trying
+        .seed
+        .map_or_else(|| Ok(Seed(random_bits())), |seed| seed.trim().parse())
+        .map_err(Refusal::bad)?;
     let opponent = trying.opponent.as_deref().unwrap_or("rookie");
-    let unstarted = |why| Ok(Json(Tried { problems: vec![Problem::new("load", why, None)], ..Tried::default() }));
+    let unstarted =
+        |why| Ok(Json(Tried { problems: vec![Problem::new("load", why, None)], ..Tried::default() }));
     let loaded = match Candidate::of_upload(&contest, &trying.file, upload.content) {
         Ok(candidate) => candidate.load(site, &contest, member)?,
         Err(why) => return unstarted(why),
@@ -67,12 +71,19 @@ pub fn play(site: &Site, member: Member, trying: Trying, upload: Upload) -> Resu
         Err(why) => return unstarted(why.clone()),
     };
     let map = trying.map.unwrap_or(0) as usize;
-    let heard = match (Audition { contest: &contest, bot, opponent, side: 0, map, seed, time: TIME }).play()? {
-        Ok(heard) => heard,
-        Err(why) => return unstarted(why),
-    };
+    let heard =
+        match (Audition { contest: &contest, bot, opponent, side: 0, map, seed, time: TIME }).play()? {
+            Ok(heard) => heard,
+            Err(why) => return unstarted(why),
+        };
     let (result, problems, cut_short) = (&heard.replay.header.result, heard.problems, heard.cut_short);
-    let tried = Tried { outcome: Some(Outcome::of(result, 0)), steps: result.steps, seed: seed.to_string(), cut_short, problems };
+    let tried = Tried {
+        outcome: Some(Outcome::of(result, 0)),
+        steps: result.steps,
+        seed: seed.to_string(),
+        cut_short,
+        problems,
+    };
     site.trials.0.lock().expect("no panic").put(member.person, heard.replay);
     Ok(Json(tried))
 }

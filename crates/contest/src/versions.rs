@@ -5,11 +5,11 @@ use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::now;
 use crate::contests::{self, Contest, InContest};
 use crate::http::{Download, Json, Member, Visitor};
 use crate::ladder::board::Standing;
-use crate::clock::now;
-use crate::store::{Sql};
+use crate::store::Sql;
 use crate::{Refusal, Result, Site};
 
 const OPPONENTS_LISTED: u32 = 100;
@@ -33,7 +33,8 @@ pub struct Version {
 
 impl Version {
     pub fn get(db: &Connection, id: i64) -> Result<Self> {
-        db.one("SELECT * FROM named_versions WHERE id = ?", [id])?.ok_or_else(|| Refusal::missing("there is no such version"))
+        db.one("SELECT * FROM named_versions WHERE id = ?", [id])?
+            .ok_or_else(|| Refusal::missing("there is no such version"))
     }
 
     /// The house bots, and each team's latest choice up to a time.
@@ -49,12 +50,16 @@ impl Version {
     }
 
     pub fn entry(db: &Connection, contest: &str, team: i64) -> Result<Option<i64>> {
-        db.one("SELECT version FROM choices WHERE contest = ? AND team = ? ORDER BY at DESC, id DESC LIMIT 1", (contest, team))
+        db.one(
+            "SELECT version FROM choices WHERE contest = ? AND team = ? ORDER BY at DESC, id DESC LIMIT 1",
+            (contest, team),
+        )
     }
 
     pub fn numbered(db: &Connection, contest: &str, team: i64, number: u32) -> Result<Self> {
         let sql = "SELECT * FROM named_versions WHERE contest = ? AND team = ? AND number = ?";
-        db.one(sql, (contest, team, number))?.ok_or_else(|| Refusal::missing(format!("your team has no version {number} here")))
+        db.one(sql, (contest, team, number))?
+            .ok_or_else(|| Refusal::missing(format!("your team has no version {number} here")))
     }
 
     /// Its owner sees each question as it is asked, so it must never meet a seed twice.
@@ -67,7 +72,9 @@ impl Version {
         match (self.kind, self.team) {
             (None, _) | (_, None) => Bot::House(source),
             (Some(Kind::Url), _) => Bot::Url(source),
-            (Some(Kind::Remote), Some(team)) => Bot::Here(site.lobby.entrant((team, self.contest.clone(), source))),
+            (Some(Kind::Remote), Some(team)) => {
+                Bot::Here(site.lobby.entrant((team, self.contest.clone(), source)))
+            }
             (Some(_), _) => Bot::Bundle(source),
         }
     }
@@ -100,11 +107,16 @@ pub struct OwnVersion {
 /// The latest first.
 pub fn of_own_team(site: &Site, member: Member, at: InContest, (): ()) -> Result<Json<Vec<OwnVersion>>> {
     site.store.read(|db| {
-        let (season, entry) = (contests::season(db, &at.contest, None)?, Version::entry(db, &at.contest, member.team)?);
+        let (season, entry) =
+            (contests::season(db, &at.contest, None)?, Version::entry(db, &at.contest, member.team)?);
         let sql = "SELECT * FROM named_versions WHERE contest = ? AND team = ? ORDER BY number DESC";
         let own = |version: Version| {
             let sql = "SELECT * FROM ratings WHERE season = ? AND version = ? ORDER BY matches DESC LIMIT 1";
-            Ok(OwnVersion { is_entry: entry == Some(version.id), rating: db.one(sql, (season, version.id))?, version })
+            Ok(OwnVersion {
+                is_entry: entry == Some(version.id),
+                rating: db.one(sql, (season, version.id))?,
+                version,
+            })
         };
         db.all(sql, (&at.contest, member.team))?.into_iter().map(own).collect::<Result<_>>().map(Json)
     })
@@ -115,7 +127,12 @@ pub struct Choice {
     version: u32,
 }
 
-pub fn go_back(site: &Site, member: Member, at: InContest, Json(choice): Json<Choice>) -> Result<Json<Version>> {
+pub fn go_back(
+    site: &Site,
+    member: Member,
+    at: InContest,
+    Json(choice): Json<Choice>,
+) -> Result<Json<Version>> {
     site.change(|db| {
         let contest = Contest::get(db, &at.contest)?;
         let version = Version::numbered(db, &contest.id, member.team, choice.version)?;
@@ -192,7 +209,8 @@ pub fn source(site: &Site, visitor: Visitor, at: ById, (): ()) -> Result<Downloa
         if !visitor.caller.is_insider(version.team) {
             return Err(Refusal::forbidden("a bot's source is for its team and the admin"));
         }
-        let (name, content) = version.file(db)?.ok_or_else(|| Refusal::missing("this server does not have its source"))?;
+        let (name, content) =
+            version.file(db)?.ok_or_else(|| Refusal::missing("this server does not have its source"))?;
         Ok(Download { name: format!("{}-v{}-{name}", version.contest, version.number), content })
     })
 }

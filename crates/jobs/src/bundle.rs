@@ -120,7 +120,9 @@ impl Bundle {
                 ));
             }
             [(first, ..), (second, ..), ..] => {
-                return Err(format!("either {first} or {second} could be the bot; leave just one file named `bot`"));
+                return Err(format!(
+                    "either {first} or {second} could be the bot; leave just one file named `bot`"
+                ));
             }
         };
         let content = files.remove(&path).expect("it was found there");
@@ -162,7 +164,12 @@ impl Bundle {
         for (path, content) in &self.files {
             let file = folder.join(path);
             fs::create_dir_all(file.parent().expect("it is inside the folder"))?;
-            OpenOptions::new().write(true).create_new(true).mode(self.mode(path)).open(file)?.write_all(content)?;
+            OpenOptions::new()
+                .write(true)
+                .create_new(true)
+                .mode(self.mode(path))
+                .open(file)?
+                .write_all(content)?;
         }
         Ok(())
     }
@@ -198,9 +205,9 @@ fn unzip(content: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, String> {
 /// People zip the folder as often as its contents.
 fn without_wrappers(files: BTreeMap<String, Vec<u8>>) -> BTreeMap<String, Vec<u8>> {
     match files.keys().next().and_then(|path| path.split_once('/')).map(|(top, _)| format!("{top}/")) {
-        Some(top) if files.keys().all(|path| path.starts_with(&top)) => {
-            without_wrappers(files.into_iter().map(|(path, content)| (path[top.len()..].into(), content)).collect())
-        }
+        Some(top) if files.keys().all(|path| path.starts_with(&top)) => without_wrappers(
+            files.into_iter().map(|(path, content)| (path[top.len()..].into(), content)).collect(),
+        ),
         _ => files,
     }
 }
@@ -220,7 +227,10 @@ impl Gathered {
         if self.files.len() == MAX_FILES {
             return Err(format!("a bot may have at most {MAX_FILES} files"));
         } else if path.len() > MAX_PATH_BYTES {
-            return Err(format!("a path may have at most {MAX_PATH_BYTES} bytes: {}", text::shorten(&path, 80)));
+            return Err(format!(
+                "a path may have at most {MAX_PATH_BYTES} bytes: {}",
+                text::shorten(&path, 80)
+            ));
         }
         let mut content = Vec::new();
         let read = file.take(MAX_UNPACKED_BYTES - self.bytes + 1).read_to_end(&mut content);
@@ -301,7 +311,10 @@ mod tests {
             (zipped(&[("bot.py", b"a"), ("/etc/b", b"b")]), "outside the bot's folder"),
             (zipped(&[("bot.py", b"a"), ("x", b"b"), ("x/y", b"c")]), "both a file and a folder"),
             (zipped(&[("bot.py", &huge)]), "at most 32 MiB"),
-            (zipped(&Vec::from_iter(names.iter().map(|name| (name.as_str(), &b"a"[..])))), "at most 500 files"),
+            (
+                zipped(&Vec::from_iter(names.iter().map(|name| (name.as_str(), &b"a"[..])))),
+                "at most 500 files",
+            ),
         ];
         for (refusal, cause) in refusals {
             assert!(refusal.as_ref().unwrap_err().contains(cause), "{cause}: {refusal:?}");

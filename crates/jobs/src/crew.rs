@@ -48,7 +48,11 @@ struct Post {
 }
 
 impl Crew {
-    pub fn new(shelf: Arc<Shelf>, posts: NonZeroUsize, on_done: impl Fn(Done) + Send + Sync + 'static) -> Self {
+    pub fn new(
+        shelf: Arc<Shelf>,
+        posts: NonZeroUsize,
+        on_done: impl Fn(Done) + Send + Sync + 'static,
+    ) -> Self {
         let state = Mutex::new(State { posts: vec![Post::default(); posts.get()], ..State::default() });
         let (cores, on_done) = (Core::available(), Box::new(on_done));
         let crew = Self(Arc::new(Shared { shelf, cores, on_done, state, job_came: Condvar::new() }));
@@ -123,14 +127,16 @@ impl Shared {
             return None;
         }
         state.posts[post].busy_since = None;
-        let mut state = self.job_came.wait_while(state, |state| state.ready.is_empty() && !state.dismissed).ok()?;
+        let mut state =
+            self.job_came.wait_while(state, |state| state.ready.is_empty() && !state.dismissed).ok()?;
         state.posts[post].busy_since = Some(Instant::now());
         state.ready.pop_front().filter(|_| !state.dismissed)
     }
 
     fn play(&self, ticket: u64, job: &Job) {
-        let outcomes = catch_unwind(AssertUnwindSafe(|| job.play(&self.shelf)))
-            .unwrap_or_else(|_| Err(Failure::of_host("Botyard panicked while playing it; its log says where")));
+        let outcomes = catch_unwind(AssertUnwindSafe(|| job.play(&self.shelf))).unwrap_or_else(|_| {
+            Err(Failure::of_host("Botyard panicked while playing it; its log says where"))
+        });
         (self.on_done)(Done { ticket, outcomes });
     }
 }

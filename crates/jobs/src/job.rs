@@ -71,7 +71,9 @@ impl Rulebook {
         let game = botyard_catalog::game(&self.game).map_err(|error| error.to_string())?;
         match game.info().rules {
             rules if rules == self.rules => Ok(game),
-            rules => Err(format!("this Botyard has version {rules} of {}'s rules, not {}", self.game, self.rules)),
+            rules => {
+                Err(format!("this Botyard has version {rules} of {}'s rules, not {}", self.game, self.rules))
+            }
         }
     }
 
@@ -116,7 +118,8 @@ impl Job {
                 unmade => unmade.insert(self.rulebook.arena(*map).map_err(Failure::of_host)?),
             };
             let (started, seated) = (Instant::now(), Vec::from_iter(bots.iter().map(|&bot| &entrants[bot])));
-            let played = arena.play(&seated, *seed, self.rulebook.options()).map_err(|error| self.blame(error))?;
+            let played =
+                arena.play(&seated, *seed, self.rulebook.options()).map_err(|error| self.blame(error))?;
             let replay = played.replay.expect("it was recorded").to_bytes();
             Ok(Outcome { result: played.result, replay, time: started.elapsed() })
         };
@@ -124,7 +127,8 @@ impl Job {
     }
 
     fn blame(&self, error: PlayError) -> Failure {
-        let culprit = |(name, _): &(String, Bot)| matches!(&error, PlayError::Host { bot, .. } if bot == name);
+        let culprit =
+            |(name, _): &(String, Bot)| matches!(&error, PlayError::Host { bot, .. } if bot == name);
         Failure { bot: self.bots.iter().position(culprit), cause: error.to_string() }
     }
 }

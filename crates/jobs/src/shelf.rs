@@ -68,7 +68,8 @@ impl Shelf {
             return Ok(loaded.clone());
         }
         let bundle = Bundle::of_zip(game, &(self.fetch)(hash)?)?;
-        let loaded = Arc::new(self.load(game, &bundle).map_err(|error| format!("cannot unpack it: {error}"))?);
+        let loaded =
+            Arc::new(self.load(game, &bundle).map_err(|error| format!("cannot unpack it: {error}"))?);
         if loaded.entrant.is_ok() {
             ready().put(key, loaded.clone());
         }

@@ -13,4 +13,7 @@ pub use http::Http;
 pub use linux::Core;
 pub use linux::confine::confinement;
 pub use process::{ConfinedExecutable, ConfinedPython, Interpreter, Process, Python, WarmInterpreters};
-pub use socket::{BOT_PATH, Dial, HostChannel, Knock, SeatError, ServerSeat, Socket, SocketLink, is_foreign_origin, is_local_name};
+pub use socket::{
+    BOT_PATH, Dial, HostChannel, Knock, SeatError, ServerSeat, Socket, SocketLink, is_foreign_origin,
+    is_local_name,
+};

@@ -143,7 +143,11 @@ impl<G: Game> AnyGame for Arc<Kit<G>> {
             value_name,
             help,
             names_a_file: matches!(effect, FlagEffect::Reads { .. }),
-            file_ending: if let FlagEffect::Reads { extension, .. } = effect { Some(extension) } else { None },
+            file_ending: if let FlagEffect::Reads { extension, .. } = effect {
+                Some(extension)
+            } else {
+                None
+            },
         };
         self.flags.iter().map(listing).collect()
     }

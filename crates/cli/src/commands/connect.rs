@@ -61,7 +61,8 @@ impl Connect {
         let server = Client::known(Some(&self.address), self.token.token.clone()).ok();
         if let Some(client) = server.filter(|client| client.token.is_some() || self.contest.is_some()) {
             let (contest, timeout) = (self.contest.unwrap_or(self.game), self.time.timeout());
-            let hash = botyard_catalog::hash_of(&self.bot).with_context(|| format!("cannot read {}", entrant.name))?;
+            let hash = botyard_catalog::hash_of(&self.bot)
+                .with_context(|| format!("cannot read {}", entrant.name))?;
             return Remote { client, contest, game, entrant, hash, timeout }.run(output);
         }
         let destination = destination(game, &self.address)?;

@@ -40,11 +40,17 @@ impl Join {
         ensure!(self.password.is_some() || io::stdin().is_terminal(), "give a password with --password");
         let password = self.password.map_or_else(|| rpassword::prompt_password("Password: "), Ok)?;
         let path = if self.code.is_some() { "join" } else { "sign-in" };
-        let session = client.post(path, &json!({ "code": self.code, "name": self.name, "password": password }))?;
+        let session =
+            client.post(path, &json!({ "code": self.code, "name": self.name, "password": password }))?;
         let token = session["token"].as_str().context("the server gave no token")?;
         let file = client.save_token(token).context("you have joined, and can run this again for a token")?;
         output.print(&json!({ "url": client.url, "name": self.name, "token": token }), || {
-            format!("You are {} on {}. Your token is in {}.\nNext: botyard submit CONTEST BOT\n", self.name, client.url, file.display())
+            format!(
+                "You are {} on {}. Your token is in {}.\nNext: botyard submit CONTEST BOT\n",
+                self.name,
+                client.url,
+                file.display()
+            )
         })?;
         Ok(Verdict::Done)
     }
@@ -80,7 +86,8 @@ impl Submit {
         let verdict = if self.bot.starts_with("http://") || self.bot.starts_with("https://") {
             client.post(&format!("{contest}/versions/url"), &json!({ "url": self.bot }))?
         } else {
-            let (name, content) = read_bot(game, self.bot.as_ref()).with_context(|| format!("cannot submit {}", self.bot))?;
+            let (name, content) =
+                read_bot(game, self.bot.as_ref()).with_context(|| format!("cannot submit {}", self.bot))?;
             client.call("POST", &format!("{contest}/versions?file={}", escaped(&name)), &content)?
         };
         output.print(&verdict, || describe(&verdict, &client))?;
@@ -106,8 +113,14 @@ fn describe(verdict: &Value, client: &Client) -> String {
     }
     let again = if verdict["known"] == true { " again, with the rating that it had" } else { "" };
     let notes = verdict["problems"].as_array().into_iter().flatten();
-    let notes = String::from_iter(notes.filter_map(|problem| Some(format!("The rules corrected it: {}\n", problem["message"].as_str()?))));
-    format!("Accepted: version {} is your entry{again}.\n{notes}Follow it at {}/versions/{}\n", verdict["version"], client.url, verdict["id"])
+    let notes =
+        String::from_iter(notes.filter_map(|problem| {
+            Some(format!("The rules corrected it: {}\n", problem["message"].as_str()?))
+        }));
+    format!(
+        "Accepted: version {} is your entry{again}.\n{notes}Follow it at {}/versions/{}\n",
+        verdict["version"], client.url, verdict["id"]
+    )
 }
 
 /// A local bot that plays on a ladder for as long as this runs.
@@ -125,13 +138,17 @@ impl Remote {
         let contest = format!("contests/{}", escaped(&self.contest));
         let about = self.client.get(&contest)?;
         ensure!(about["game"] == self.game.info().id, "{} is a contest of {}", self.contest, about["game"]);
-        ensure!(about["rules_version"] == self.game.info().rules, "the server has other rules; use its version of Botyard");
+        ensure!(
+            about["rules_version"] == self.game.info().rules,
+            "the server has other rules; use its version of Botyard"
+        );
         let (remote, (failed, failure)) = (Arc::new(self), mpsc::channel());
         for _ in 0..about["team_size"].as_u64().unwrap_or(1) {
             let (remote, failed) = (remote.clone(), failed.clone());
             thread::spawn(move || failed.send(remote.keep_a_seat()));
         }
-        let verdict = remote.client.post(&format!("{contest}/versions/remote"), &json!({ "hash": remote.hash }))?;
+        let verdict =
+            remote.client.post(&format!("{contest}/versions/remote"), &json!({ "hash": remote.hash }))?;
         output.print(&verdict, || describe(&verdict, &remote.client))?;
         if verdict["status"] != "accepted" {
             return Ok(Verdict::Failed);
@@ -143,12 +160,20 @@ impl Remote {
     /// Returns only with a reason to give up. A server that is restarted is waited for.
     fn keep_a_seat(&self) -> anyhow::Error {
         let _warm = WarmInterpreters::on_this_thread();
-        let url = format!("{}/api/contests/{}/seat?hash={}", self.client.url.replacen("http", "ws", 1), escaped(&self.contest), self.hash);
+        let url = format!(
+            "{}/api/contests/{}/seat?hash={}",
+            self.client.url.replacen("http", "ws", 1),
+            escaped(&self.contest),
+            self.hash
+        );
         let mut is_away = false;
         loop {
-            let channel = &mut match ServerSeat::take(&url, self.client.token.as_deref().unwrap_or_default()) {
+            let channel = &mut match ServerSeat::take(&url, self.client.token.as_deref().unwrap_or_default())
+            {
                 Ok(seat) => seat,
-                Err(SeatError::Refused(status @ 400..500, body)) => return self.client.refusal(status, &body),
+                Err(SeatError::Refused(status @ 400..500, body)) => {
+                    return self.client.refusal(status, &body);
+                }
                 Err(SeatError::Refused(..) | SeatError::Unreachable(_)) => {
                     if !std::mem::replace(&mut is_away, true) {
                         output::tell("The server cannot be reached; trying again.");
@@ -159,8 +184,18 @@ impl Remote {
             };
             is_away = false;
             let before_acting = &mut |pages: Vec<_>| pages.into_iter().for_each(super::connect::show);
-            match self.game.visit(Visit { entrant: &self.entrant, channel, on_wire: false, timeout: self.timeout, before_acting }) {
-                Ok(visited) => output::tell(&format!("rank {}, score {}", visited.rank.unwrap_or_default(), visited.score)),
+            match self.game.visit(Visit {
+                entrant: &self.entrant,
+                channel,
+                on_wire: false,
+                timeout: self.timeout,
+                before_acting,
+            }) {
+                Ok(visited) => output::tell(&format!(
+                    "rank {}, score {}",
+                    visited.rank.unwrap_or_default(),
+                    visited.score
+                )),
                 // The server also hangs up on a seat that has waited for a while.
                 Err(VisitError::CutShort | VisitError::Connection(_)) => thread::sleep(RETRY_TIME / 10),
                 Err(error) => return error.into(),

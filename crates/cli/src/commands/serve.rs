@@ -75,16 +75,21 @@ impl Serve {
             None => format!("as before; `botyard admin link --data {data}` makes a new one"),
         };
         let reach = if address.ip().is_loopback() {
-            "Only this computer can reach it. For a classroom's network, start it with --listen 0.0.0.0.".into()
+            "Only this computer can reach it. For a classroom's network, start it with --listen 0.0.0.0."
+                .into()
         } else {
             let hosts = match address.ip().is_unspecified() {
                 true => network_addresses(),
                 false => vec![address.ip()],
             };
-            let urls = Vec::from_iter(hosts.into_iter().map(|host| format!("http://{}", SocketAddr::new(host, address.port()))));
+            let urls = Vec::from_iter(
+                hosts.into_iter().map(|host| format!("http://{}", SocketAddr::new(host, address.port()))),
+            );
             format!("Your network reaches it at {}", urls.join(" or "))
         };
-        format!("\nBotyard:    {url}\nJoin code:  {code}\nAdmin link: {link}\n\n{reach}\nPress Ctrl-C to stop.\n")
+        format!(
+            "\nBotyard:    {url}\nJoin code:  {code}\nAdmin link: {link}\n\n{reach}\nPress Ctrl-C to stop.\n"
+        )
     }
 }
 
@@ -109,5 +114,6 @@ pub fn admin_link(url: &str, token: &str) -> String {
 pub fn start_logging() {
     let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
     // A program that carries Botyard may have set up its own.
-    let _ = if io::stderr().is_terminal() { log.try_init() } else { log.json().flatten_event(true).try_init() };
+    let _ =
+        if io::stderr().is_terminal() { log.try_init() } else { log.json().flatten_event(true).try_init() };
 }

@@ -9,9 +9,9 @@ use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::now;
 use crate::contests::{self, Contest, Spec};
 use crate::gate::parse_host;
-use crate::clock::now;
 use crate::store::{Sql, Store, from_json, to_json};
 use crate::{Refusal, Result, people, secrets};
 
@@ -37,7 +37,8 @@ pub struct SiteSettings {
 
 impl SiteSettings {
     pub(crate) fn of(db: &Connection) -> Result<Self> {
-        db.one("SELECT * FROM site", [])?.ok_or_else(|| Refusal::conflict("no server has started on this data yet"))
+        db.one("SELECT * FROM site", [])?
+            .ok_or_else(|| Refusal::conflict("no server has started on this data yet"))
     }
 }
 
@@ -112,21 +113,30 @@ impl Desk {
     pub fn save_contest(&self, id: &str, spec: &Spec) -> Result<Contest> {
         let deed = match self.store.read(|db| Contest::find(db, id))? {
             None => format!("made the contest {id}"),
-            Some(before) => format!("changed the contest {id}: {}", spec.changes_from(&before.spec).join(", ")),
+            Some(before) => {
+                format!("changed the contest {id}: {}", spec.changes_from(&before.spec).join(", "))
+            }
         };
         self.act(&deed, |db| contests::save(db, id, spec))
     }
 
     pub fn prune(&self, contest: &str, keep_days: u32) -> Result<Pruned> {
-        self.act(&format!("pruned {contest}'s replays that were over {keep_days} days old"), |db| Contest::get(db, contest))?;
+        self.act(&format!("pruned {contest}'s replays that were over {keep_days} days old"), |db| {
+            Contest::get(db, contest)
+        })?;
         let sql = "SELECT match, length(replay) FROM replays CROSS JOIN matches ON matches.id = match
                    CROSS JOIN seasons ON seasons.id = season
                    WHERE match > ? AND contest = ? AND ended <= ? ORDER BY match LIMIT ?";
         let (until, mut pruned, mut last) = (now() - i64::from(keep_days) * 86_400, Pruned::default(), 0);
         loop {
-            let batch: Vec<(i64, u64)> = self.store.read(|db| db.all(sql, (last, contest, until, REPLAYS_PRUNED_AT_ONCE)))?;
+            let batch: Vec<(i64, u64)> =
+                self.store.read(|db| db.all(sql, (last, contest, until, REPLAYS_PRUNED_AT_ONCE)))?;
             let Some(&(end, _)) = batch.last() else { return Ok(pruned) };
-            self.store.write(|db| batch.iter().try_for_each(|(id, _)| db.run("DELETE FROM replays WHERE match = ?", [id]).map(drop)))?;
+            self.store.write(|db| {
+                batch
+                    .iter()
+                    .try_for_each(|(id, _)| db.run("DELETE FROM replays WHERE match = ?", [id]).map(drop))
+            })?;
             pruned.replays += batch.len() as u64;
             pruned.bytes += batch.iter().map(|(_, bytes)| bytes).sum::<u64>();
             last = end;

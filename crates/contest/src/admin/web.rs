@@ -34,9 +34,11 @@ pub struct Overview {
 }
 
 pub fn site(site: &Site, _: Admin, _: Nothing, (): ()) -> Result<Json<Overview>> {
-    let (free_bytes, floor_bytes, warning) = (site.store.free_bytes(), site.floor_bytes, site.natives.warning());
+    let (free_bytes, floor_bytes, warning) =
+        (site.store.free_bytes(), site.floor_bytes, site.natives.warning());
     site.store.read(|db| {
-        let data_bytes = db.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", [])?;
+        let data_bytes =
+            db.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", [])?;
         let (settings, people) = (SiteSettings::of(db)?, db.number("SELECT count(*) FROM people", [])?);
         Ok(Json(Overview { settings, people, data_bytes, free_bytes, floor_bytes, warning }))
     })
@@ -74,7 +76,11 @@ pub fn games(_: &Site, _: Admin, _: Nothing, (): ()) -> Result<Json<Vec<Game>>> 
         map_files: game.flags().iter().filter_map(|flag| Some((flag.file_ending?, flag.long))).collect(),
         house: game.house().iter().map(|bot| bot.name).collect(),
         team_size: game.info().team_size.into_inner().into(),
-        settings: game.settings().iter().map(|setting| format!("{} = {}  # {}", setting.key, setting.default, setting.about)).collect(),
+        settings: game
+            .settings()
+            .iter()
+            .map(|setting| format!("{} = {}  # {}", setting.key, setting.default, setting.about))
+            .collect(),
     });
     Ok(Json(games.collect()))
 }

@@ -47,7 +47,8 @@ impl Contest {
     }
 
     pub fn get(db: &Connection, id: &str) -> Result<Self> {
-        Self::find(db, id)?.ok_or_else(|| no_such_contest(db.all("SELECT id FROM contests", []).unwrap_or_default()))
+        Self::find(db, id)?
+            .ok_or_else(|| no_such_contest(db.all("SELECT id FROM contests", []).unwrap_or_default()))
     }
 
     /// Fails only if this Botyard cannot play by the contest's settings.

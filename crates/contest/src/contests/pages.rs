@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Contest, InContest, Map};
-use crate::http::{Json, Member, Nothing, Visitor};
 use crate::clock::now;
-use crate::store::{Sql};
+use crate::http::{Json, Member, Nothing, Visitor};
+use crate::store::Sql;
 use crate::{Refusal, Result, Site};
 
 #[derive(Serialize, JsonSchema)]
@@ -116,7 +116,8 @@ pub fn starters(site: &Site, _: Visitor, at: InContest, (): ()) -> Result<Json<V
     let (contest, gate) = site.store.read(|db| Ok((Contest::get(db, &at.contest)?, site.gate(db)?)))?;
     let game = contest.game()?;
     let starter = |&botyard_core::Starter { file_name: file, source: text }| {
-        let kind = Kind::of_source(game, file).filter(|&kind| gate.admits_kind(&contest.spec, kind).is_ok())?;
+        let kind =
+            Kind::of_source(game, file).filter(|&kind| gate.admits_kind(&contest.spec, kind).is_ok())?;
         Some(Starter { file, kind, text })
     };
     Ok(Json(game.starters().iter().filter_map(starter).collect()))

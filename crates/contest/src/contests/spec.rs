@@ -100,7 +100,11 @@ impl Spec {
     }
 
     pub fn map_names(&self) -> Vec<String> {
-        if self.maps.is_empty() { vec!["default".into()] } else { self.maps.iter().map(|map| map.name.clone()).collect() }
+        if self.maps.is_empty() {
+            vec!["default".into()]
+        } else {
+            self.maps.iter().map(|map| map.name.clone()).collect()
+        }
     }
 
     fn settings(&self, game: &dyn AnyGame, map: Option<&Map>) -> Result<Settings> {
@@ -111,12 +115,17 @@ impl Spec {
             Some(text) => MapChoice::File(file(name, text)),
             None => MapChoice::Named(game.maps().iter().find(|known| *known == name).ok_or_else(|| {
                 let hint = did_you_mean(name, game.maps().iter().copied());
-                Refusal::bad(format!("there is no map `{name}`{hint}; {} has: {}", self.game, game.maps().join(", ")))
+                Refusal::bad(format!(
+                    "there is no map `{name}`{hint}; {} has: {}",
+                    self.game,
+                    game.maps().join(", ")
+                ))
             })?),
         });
         for (long, text) in files {
             let flag = game.flags().into_iter().find(|flag| flag.names_a_file && flag.long == long);
-            let flag = flag.ok_or_else(|| Refusal::bad(format!("a map of {} has no `{long}` file", self.game)))?;
+            let flag =
+                flag.ok_or_else(|| Refusal::bad(format!("a map of {} has no `{long}` file", self.game)))?;
             settings.flags.push((flag.long, file(&format!("the {long} of {name}"), text)));
         }
         Ok(settings)

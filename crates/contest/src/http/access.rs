@@ -56,18 +56,29 @@ impl Visitor {
         Self { caller: Caller::Stranger, token: None, address, from_page: false, over_tls: false }
     }
 
-    pub fn identify(db: &Connection, headers: &HeaderMap, address: IpAddr, changes_things: bool) -> Result<Self> {
+    pub fn identify(
+        db: &Connection,
+        headers: &HeaderMap,
+        address: IpAddr,
+        changes_things: bool,
+    ) -> Result<Self> {
         let from_page = headers.contains_key(PAGE_HEADER);
-        let over_tls = headers.get(header::ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https://"));
+        let over_tls =
+            headers.get(header::ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https://"));
         let mut visitor = Self { from_page, over_tls, ..Self::unnamed(address) };
         if let Some(token) = bearer(headers) {
-            let unknown = || Refusal::unknown_caller("that token is not valid here; `botyard join` gets a new one");
-            (visitor.caller, visitor.token) = (people::caller_of(db, token)?.ok_or_else(unknown)?, Some(token.into()));
+            let unknown =
+                || Refusal::unknown_caller("that token is not valid here; `botyard join` gets a new one");
+            (visitor.caller, visitor.token) =
+                (people::caller_of(db, token)?.ok_or_else(unknown)?, Some(token.into()));
         } else if let Some(token) = session_cookie(db, headers)? {
             if changes_things && !from_page {
-                return Err(Refusal::forbidden(format!("a change made with a cookie needs the header {PAGE_HEADER}")));
+                return Err(Refusal::forbidden(format!(
+                    "a change made with a cookie needs the header {PAGE_HEADER}"
+                )));
             }
-            (visitor.caller, visitor.token) = (people::caller_of(db, &token)?.unwrap_or(Caller::Stranger), Some(token));
+            (visitor.caller, visitor.token) =
+                (people::caller_of(db, &token)?.unwrap_or(Caller::Stranger), Some(token));
         }
         Ok(visitor)
     }
@@ -88,7 +99,8 @@ impl Visitor {
     }
 
     fn cookie(&self, db: &Connection, token: String, seconds: i64) -> Result<String> {
-        let cookie = Cookie::build((cookie_name(db)?, token)).path("/").http_only(true).same_site(SameSite::Lax);
+        let cookie =
+            Cookie::build((cookie_name(db)?, token)).path("/").http_only(true).same_site(SameSite::Lax);
         Ok(cookie.secure(self.over_tls).max_age(Duration::seconds(seconds)).to_string())
     }
 }
@@ -138,7 +150,9 @@ impl Access for Member {
     fn check(caller: Caller) -> Result<()> {
         match caller {
             Caller::Member(_) => Ok(()),
-            Caller::Admin => Err(Refusal::forbidden("the admin has no team; join with the code to take part")),
+            Caller::Admin => {
+                Err(Refusal::forbidden("the admin has no team; join with the code to take part"))
+            }
             Caller::Stranger => Err(Refusal::unknown_caller("sign in first")),
         }
     }

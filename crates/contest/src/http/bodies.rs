@@ -62,7 +62,10 @@ impl<T: DeserializeOwned + JsonSchema> Input for Json<T> {
 }
 
 fn not_as_wanted(error: impl ToString) -> Refusal {
-    Refusal::bad(format!("the body is not the JSON that this takes: {}", botyard_core::text::shorten(&error.to_string(), 300)))
+    Refusal::bad(format!(
+        "the body is not the JSON that this takes: {}",
+        botyard_core::text::shorten(&error.to_string(), 300)
+    ))
 }
 
 impl Input for Upload {
@@ -116,7 +119,8 @@ pub struct Session {
 
 impl Output for Session {
     fn write(mut self, request: &HeaderMap) -> Response {
-        (self.cookie.take().map(|cookie| [(header::SET_COOKIE, cookie)]), Json(self).write(request)).into_response()
+        (self.cookie.take().map(|cookie| [(header::SET_COOKIE, cookie)]), Json(self).write(request))
+            .into_response()
     }
 
     fn describe(schemas: &mut SchemaGenerator) -> Value {
@@ -133,7 +137,8 @@ pub struct Download {
 impl Output for Download {
     fn write(self, _: &HeaderMap) -> Response {
         let disposition = format!("attachment; filename=\"{}\"", self.name);
-        ([(header::CONTENT_TYPE, BINARY.into()), (header::CONTENT_DISPOSITION, disposition)], self.content).into_response()
+        ([(header::CONTENT_TYPE, BINARY.into()), (header::CONTENT_DISPOSITION, disposition)], self.content)
+            .into_response()
     }
 
     fn describe(_: &mut SchemaGenerator) -> Value {
@@ -181,7 +186,8 @@ impl Prepared {
         let mut response = if request.get(header::IF_NONE_MATCH) == Some(&self.tag) {
             StatusCode::NOT_MODIFIED.into_response()
         } else if takes_gzip(request) {
-            ([(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"))], self.gzipped.clone()).into_response()
+            ([(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"))], self.gzipped.clone())
+                .into_response()
         } else {
             self.plain.clone().into_response()
         };

@@ -44,14 +44,21 @@ pub async fn listen(listener: TcpListener, site: Arc<Site>, stop: impl Future<Ou
     let _ = tokio::time::timeout(PARTING_TIME, stopping.closed()).await;
 }
 
-async fn serve(tcp: TcpStream, peer: SocketAddr, router: Router, site: Arc<Site>, mut stopping: watch::Receiver<()>) {
+async fn serve(
+    tcp: TcpStream,
+    peer: SocketAddr,
+    router: Router,
+    site: Arc<Site>,
+    mut stopping: watch::Receiver<()>,
+) {
     // Only speed depends on it.
     let _ = tcp.set_nodelay(true);
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<Incoming>| {
         request.extensions_mut().insert(peer);
         // Reads are too many to log, and are counted instead.
-        let change = (request.method() != Method::GET).then(|| (request.method().clone(), request.uri().clone(), Instant::now()));
+        let change = (request.method() != Method::GET)
+            .then(|| (request.method().clone(), request.uri().clone(), Instant::now()));
         let (answer, site) = (router.call(request), &site);
         async move {
             answer.await.map(|mut response| {

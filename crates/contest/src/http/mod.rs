@@ -31,18 +31,24 @@ fn router(site: &Arc<Site>) -> Router {
     let document = Prepared::new(JSON, openapi::document(&routes).to_string());
     let metered = site.clone();
     let metrics = move || async move {
-        ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], metered.metrics.text())
+        (
+            [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+            metered.metrics.text(),
+        )
     };
-    let mut router = Router::new()
-        .route("/healthz", get(|| async { "ok\n" }))
-        .route("/metrics", get(metrics))
-        .route("/api/openapi.json", get(move |request: Request| async move { document.write(request.headers()) }));
+    let mut router =
+        Router::new().route("/healthz", get(|| async { "ok\n" })).route("/metrics", get(metrics)).route(
+            "/api/openapi.json",
+            get(move |request: Request| async move { document.write(request.headers()) }),
+        );
     for route in routes {
-        let (path, method) = (route.path, MethodFilter::try_from(route.method.clone()).expect("it is a usual method"));
+        let (path, method) =
+            (route.path, MethodFilter::try_from(route.method.clone()).expect("it is a usual method"));
         let (route, site) = (Arc::new(route), site.clone());
         router = router.route(path, on(method, move |request: Request| route.answer(site, request)));
     }
-    let wrong_method = || async { Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "this address takes another method") };
+    let wrong_method =
+        || async { Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "this address takes another method") };
     router.method_not_allowed_fallback(wrong_method).fallback(page)
 }
 
@@ -55,8 +61,11 @@ async fn page(request: Request) -> Response {
     let path = request.uri().path();
     let is_page = !path.starts_with("/api/") && !path.contains('.');
     match FILES.get(if is_page { "/index.html" } else { path }) {
-        Some(file) if matches!(*request.method(), Method::GET | Method::HEAD) => file.write(request.headers()),
-        _ => Refusal::missing("there is nothing at this address; /api/openapi.json lists the API").into_response(),
+        Some(file) if matches!(*request.method(), Method::GET | Method::HEAD) => {
+            file.write(request.headers())
+        }
+        _ => Refusal::missing("there is nothing at this address; /api/openapi.json lists the API")
+            .into_response(),
     }
 }
 
@@ -82,7 +91,8 @@ impl IntoResponse for Refusal {
             self.message = "the server failed; its log has the cause".into();
         }
         let retry = self.retry_after.map(|time| [(header::RETRY_AFTER, time.as_secs())]);
-        let challenge = (self.status == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+        let challenge =
+            (self.status == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
         let body = json!({ "error": self.message }).to_string();
         (self.status, retry, challenge, [(header::CONTENT_TYPE, JSON)], body).into_response()
     }

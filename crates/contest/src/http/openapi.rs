@@ -7,7 +7,9 @@ use super::bodies::JSON;
 
 pub fn document(routes: &[Route]) -> Value {
     // A field that a request may leave out is always there in a response, so the two are described apart.
-    let settings = |folder: &'static str| SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = folder.into());
+    let settings = |folder: &'static str| {
+        SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = folder.into())
+    };
     let mut taken = settings("/components/x-requests").into_generator();
     let mut given = settings("/components/schemas").for_serialize().into_generator();
     let mut paths = json!({});
@@ -27,7 +29,8 @@ pub fn document(routes: &[Route]) -> Value {
 }
 
 fn operation(route: &Route, taken: &mut SchemaGenerator, given: &mut SchemaGenerator) -> Value {
-    let refusal = json!({ "type": "object", "required": ["error"], "properties": { "error": { "type": "string" } } });
+    let refusal =
+        json!({ "type": "object", "required": ["error"], "properties": { "error": { "type": "string" } } });
     let mut operation = json!({
         "summary": route.summary,
         "x-who": route.who,

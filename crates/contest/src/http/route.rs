@@ -61,7 +61,11 @@ struct Call {
 
 impl Route {
     /// `line` is a method and a path.
-    pub fn new<A, P, I, O>(line: &'static str, operation: fn(&Site, A, P, I) -> Result<O>, summary: &'static str) -> Self
+    pub fn new<A, P, I, O>(
+        line: &'static str,
+        operation: fn(&Site, A, P, I) -> Result<O>,
+        summary: &'static str,
+    ) -> Self
     where
         A: Access + 'static,
         P: DeserializeOwned + JsonSchema + 'static,
@@ -101,7 +105,8 @@ impl Route {
         let path = serde_urlencoded::to_string(Vec::from_iter(&path)).map_err(bad_parameter)?;
         let parameters = format!("{path}&{}", request.uri.query().unwrap_or_default());
         let address = request.extensions.get::<SocketAddr>().expect("the listener adds it").ip();
-        let mut call = Call { visitor: Visitor::unnamed(address), request, parameters, body: Bytes::new(), received: 0 };
+        let mut call =
+            Call { visitor: Visitor::unnamed(address), request, parameters, body: Bytes::new(), received: 0 };
         if self.effort == Effort::None {
             return (self.run)(&site, call);
         }
@@ -145,16 +150,24 @@ async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send +
 async fn read_body(request: &Parts, body: axum::body::Body, most: usize) -> Result<Bytes> {
     let too_large = || {
         let most = if most < 1 << 20 { format!("{most} bytes") } else { format!("{} MiB", most >> 20) };
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the request was cut short, or is larger than {most}"))
+        Refusal::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("the request was cut short, or is larger than {most}"),
+        )
     };
-    let length = request.headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+    let length =
+        request.headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
     if length.is_some_and(|length: usize| length > most) {
         return Err(too_large());
     }
     let read = tokio::time::timeout(BODY_TIME, axum::body::to_bytes(body, most)).await;
-    read.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the request came too slowly"))?.map_err(|_| too_large())
+    read.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the request came too slowly"))?
+        .map_err(|_| too_large())
 }
 
 fn bad_parameter(error: impl ToString) -> Refusal {
-    Refusal::bad(format!("a parameter in the URL is wrong: {}", botyard_core::text::shorten(&error.to_string(), 300)))
+    Refusal::bad(format!(
+        "a parameter in the URL is wrong: {}",
+        botyard_core::text::shorten(&error.to_string(), 300)
+    ))
 }

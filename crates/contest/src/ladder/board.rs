@@ -71,24 +71,48 @@ pub struct Board {
 impl Board {
     pub fn of(season: &Season) -> Self {
         let (mut standings, mut unrated) = (Vec::new(), Vec::new());
-        for entry @ Entry { version: Version { id, name, number, .. }, rated, .. } in season.entries.values() {
+        for entry @ Entry { version: Version { id, name, number, .. }, rated, .. } in season.entries.values()
+        {
             let (name, version, id) = (name.clone(), *number, *id);
             let Some(Rated { rating, career }) = rated else {
                 unrated.push(Unrated { name, version, id });
                 continue;
             };
             let Record { wins, draws, losses } = career.record;
-            let (rating_interval, rank_range, settled) = (rating.rating_interval, rating.rank_range, season.is_settled(entry));
-            standings.push(Standing { name, version, id, wins, draws, losses, rating: rating.rating, rating_interval, rank_range, settled });
+            let (rating_interval, rank_range, settled) =
+                (rating.rating_interval, rating.rank_range, season.is_settled(entry));
+            standings.push(Standing {
+                name,
+                version,
+                id,
+                wins,
+                draws,
+                losses,
+                rating: rating.rating,
+                rating_interval,
+                rank_range,
+                settled,
+            });
         }
         standings.sort_by_key(|standing| Reverse(standing.rating));
         let Contest { id: contest, season_number, .. } = &season.contest;
-        let leaderboard = Leaderboard { contest, season: *season_number, matches: season.matches, anchor: ANCHOR, standings: &standings, unrated };
+        let leaderboard = Leaderboard {
+            contest,
+            season: *season_number,
+            matches: season.matches,
+            anchor: ANCHOR,
+            standings: &standings,
+            unrated,
+        };
         Self {
             json: Prepared::new(JSON, to_json(&leaderboard)),
             season: season.contest.season,
             teams: season.entries.values().filter(|entry| entry.version.team.is_some()).count(),
-            unsettled: season.entries.values().filter(|entry| entry.playable && !season.is_settled(entry)).count(),
+            unsettled: season
+                .entries
+                .values()
+                .filter(|entry| entry.playable && !season.is_settled(entry))
+                .count(),
             standings,
         }
     }
@@ -140,7 +164,9 @@ pub struct OfSeason {
 }
 
 pub fn past(site: &Site, visitor: Visitor, at: OfSeason, (): ()) -> Result<Arc<Board>> {
-    let (contest, id) = site.store.read(|db| Ok((Contest::get(db, &at.contest)?, contests::season(db, &at.contest, Some(at.season))?)))?;
+    let (contest, id) = site.store.read(|db| {
+        Ok((Contest::get(db, &at.contest)?, contests::season(db, &at.contest, Some(at.season))?))
+    })?;
     if id == contest.season {
         return present(site, visitor, InContest { contest: at.contest }, ());
     }
@@ -148,9 +174,14 @@ pub fn past(site: &Site, visitor: Visitor, at: OfSeason, (): ()) -> Result<Arc<B
         return Ok(board.clone());
     }
     let mut season = site.store.read(|db| {
-        let ended = db.number("SELECT began FROM seasons WHERE contest = ? AND number = ? + 1", (&at.contest, at.season))?;
+        let ended = db.number(
+            "SELECT began FROM seasons WHERE contest = ? AND number = ? + 1",
+            (&at.contest, at.season),
+        )?;
         let mut season = Season::load(db, Contest { season: id, season_number: at.season, ..contest })?;
-        season.enlist(Version::entries(db, &at.contest, ended)?.into_iter().map(|version| (version, false)).collect());
+        season.enlist(
+            Version::entries(db, &at.contest, ended)?.into_iter().map(|version| (version, false)).collect(),
+        );
         Ok::<_, Refusal>(season)
     })?;
     let ratings = season.begin_fit().run();

@@ -25,7 +25,11 @@ pub struct Flight {
 impl Flight {
     pub fn new(db: &Connection, bouts: Vec<Bout>, subject: Option<i64>) -> Result<Self> {
         let ids = BTreeSet::from_iter(bouts.iter().flat_map(|bout| bout.seating(0)));
-        Ok(Self { versions: ids.into_iter().map(|id| Version::get(db, id)).collect::<Result<_>>()?, bouts, subject })
+        Ok(Self {
+            versions: ids.into_iter().map(|id| Version::get(db, id)).collect::<Result<_>>()?,
+            bouts,
+            subject,
+        })
     }
 
     pub fn ticket(&self) -> u64 {
@@ -38,14 +42,19 @@ impl Flight {
 
     pub fn job(&self, site: &Site, gate: &Gate, contest: &Contest) -> Result<Job, Failure> {
         let bot = |(index, version): (usize, &Version)| {
-            gate.admits_version(&contest.spec, version).map_err(|cause| Failure { bot: Some(index), cause })?;
+            gate.admits_version(&contest.spec, version)
+                .map_err(|cause| Failure { bot: Some(index), cause })?;
             Ok((format!("#{}", version.id), version.bot(site)))
         };
         let place = |id| self.versions.iter().position(|version| version.id == id).expect("it was gathered");
         let fixtures = |bout: &Bout| {
             // A bot elsewhere may have seen the booked seed, before a restart.
             let seed = if self.is_aside() { Seed(random_bits()) } else { bout.seed };
-            Vec::from_iter((0..bout.legs).map(|leg| Fixture { bots: bout.seating(leg).map(place).into(), seed, map: bout.map as usize }))
+            Vec::from_iter((0..bout.legs).map(|leg| Fixture {
+                bots: bout.seating(leg).map(place).into(),
+                seed,
+                map: bout.map as usize,
+            }))
         };
         Ok(Job {
             rulebook: contest.rulebook.clone(),
@@ -59,7 +68,11 @@ impl Flight {
     }
 
     /// Gives what the ratings gain, with its season.
-    pub fn store(&self, db: &Connection, outcomes: &Result<Vec<Outcome>, Failure>) -> Result<Vec<(i64, Score)>> {
+    pub fn store(
+        &self,
+        db: &Connection,
+        outcomes: &Result<Vec<Outcome>, Failure>,
+    ) -> Result<Vec<(i64, Score)>> {
         let mut left = match outcomes {
             Ok(outcomes) => &outcomes[..],
             Err(failure) => {

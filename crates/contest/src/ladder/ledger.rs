@@ -7,8 +7,8 @@ use rusqlite::Connection;
 use serde::Deserialize;
 
 use crate::Result;
-use crate::matches::Outcome;
 use crate::clock::now;
+use crate::matches::Outcome;
 use crate::store::{Sql, to_json};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -42,7 +42,11 @@ pub struct Score {
 impl Score {
     pub fn tally(&self) -> Tally {
         let games = (self.wins + self.draws + self.losses) as f64;
-        Tally { games, score: self.wins as f64 + self.draws as f64 / 2.0, squares: [self.mm, self.ms, self.ss] }
+        Tally {
+            games,
+            score: self.wins as f64 + self.draws as f64 / 2.0,
+            squares: [self.mm, self.ms, self.ss],
+        }
     }
 }
 
@@ -50,7 +54,10 @@ impl Bout {
     pub fn book(&mut self, db: &Connection) -> Result<()> {
         let sql = "INSERT INTO bouts (season, first, second, map, seed, legs, challenger) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id";
         let seed = self.seed.to_string();
-        self.id = db.number(sql, (self.season, self.first, self.second, self.map, seed, self.legs, self.challenger))?;
+        self.id = db.number(
+            sql,
+            (self.season, self.first, self.second, self.map, seed, self.legs, self.challenger),
+        )?;
         Ok(())
     }
 
@@ -69,11 +76,18 @@ impl Bout {
             return Ok(None);
         }
         let (season, rated, map) = (self.season, self.challenger.is_none(), self.map);
-        let mut scores = [0, 1].map(|leg| self.seating(leg)).map(|[version, opponent]| Score { version, opponent, ..Score::default() });
+        let mut scores = [0, 1].map(|leg| self.seating(leg)).map(|[version, opponent]| Score {
+            version,
+            opponent,
+            ..Score::default()
+        });
         for ((leg, id), Played { result, replay, .. }) in (0..).zip(self.match_ids()).zip(legs) {
             let [first, second] = self.seating(leg);
             let public = to_json(&result.clone().without_details());
-            db.run("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (id, season, rated, first, second, map, now(), public))?;
+            db.run(
+                "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                (id, season, rated, first, second, map, now(), public),
+            )?;
             db.run("INSERT INTO replays VALUES (?, ?)", (id, replay))?;
             for side in 0..2 {
                 let (outcome, faulty) = (Outcome::of(result, side), result.bots[side].faults.total() > 0);
@@ -85,7 +99,8 @@ impl Bout {
             }
         }
         let bytes = legs.iter().map(|leg| leg.replay.len() as i64).sum::<i64>();
-        let totals = "UPDATE totals SET matches = matches + ?, replay_bytes = replay_bytes + ? WHERE season = ?";
+        let totals =
+            "UPDATE totals SET matches = matches + ?, replay_bytes = replay_bytes + ? WHERE season = ?";
         db.run(totals, (self.legs, bytes, season))?;
         if !rated {
             return Ok(None);
@@ -94,7 +109,8 @@ impl Bout {
             let Tally { games, score: points, .. } = score.tally();
             [score.mm, score.ms, score.ss] = Tally::of_sample(games, points).squares;
             let Score { version, opponent, mm, ms, ss, .. } = *score;
-            let [wins, draws, losses, faulty] = [score.wins, score.draws, score.losses, score.faulty].map(|count| count as i64);
+            let [wins, draws, losses, faulty] =
+                [score.wins, score.draws, score.losses, score.faulty].map(|count| count as i64);
             db.run(
                 "INSERT INTO tallies VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE SET
                  wins = wins + ?4, draws = draws + ?5, losses = losses + ?6, faulty = faulty + ?7,

@@ -39,7 +39,11 @@ pub struct Matchmaker {
 
 impl Default for Matchmaker {
     fn default() -> Self {
-        Self { spent: BTreeMap::new(), faded: Instant::now(), random: Seed(random_bits()).stream("opponents", 0) }
+        Self {
+            spent: BTreeMap::new(),
+            faded: Instant::now(),
+            random: Seed(random_bits()).stream("opponents", 0),
+        }
     }
 }
 
@@ -63,20 +67,25 @@ impl Matchmaker {
         let need = |(season, entry): (&'a Season, &'a Entry)| {
             let doubt = doubt(season, entry).filter(|_| is_fit(entry) && may_play(season, entry))?;
             let is_new = entry.played() + entry.booked < FIRST_MATCHES;
-            let spent = self.spent.get(&Payer::of(season, entry)).unwrap_or(&0.0) + entry.jobs as f64 * JOB_TIME.as_secs_f64();
+            let spent = self.spent.get(&Payer::of(season, entry)).unwrap_or(&0.0)
+                + entry.jobs as f64 * JOB_TIME.as_secs_f64();
             // A new version of a team comes before the house's first matches, and its very first matches before all.
-            let urgency = [entry.played() + entry.booked == 0, is_new].map(|is| is && entry.version.team.is_some());
+            let urgency =
+                [entry.played() + entry.booked == 0, is_new].map(|is| is && entry.version.team.is_some());
             Some(((urgency, is_new, doubt / (spent + 0.05)), season, entry))
         };
-        let neediest = entries.filter_map(need).max_by(|a, b| a.0.partial_cmp(&b.0).expect("a need is a number"));
+        let neediest =
+            entries.filter_map(need).max_by(|a, b| a.0.partial_cmp(&b.0).expect("a need is a number"));
         neediest.map(|(_, season, entry)| (season, entry))
     }
 
     /// One job's worth of bouts for `subject`.
     pub fn bouts(&mut self, season: &Season, subject: &Entry) -> Vec<Bout> {
-        let weights = Vec::from_iter(season.entries.values().filter_map(|other| Some((other, worth(subject, other)?))));
+        let weights =
+            Vec::from_iter(season.entries.values().filter_map(|other| Some((other, worth(subject, other)?))));
         let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
-        let (mut bouts, mut time, mut matches) = (Vec::new(), Duration::ZERO, subject.played() + subject.booked);
+        let (mut bouts, mut time, mut matches) =
+            (Vec::new(), Duration::ZERO, subject.played() + subject.booked);
         while time < JOB_TIME && bouts.len() < MOST_BOUTS && matches < season.match_cap(subject) {
             let mut left = self.random.between(0.0, total);
             let drawn = weights.iter().find(|(_, weight)| {
@@ -87,11 +96,25 @@ impl Matchmaker {
             let mut seating = [subject.version.id, opponent.version.id];
             seating.rotate_left(matches as usize % 2);
             let legs = if subject.version.is_elsewhere() { 1 } else { 2 };
-            let (map, seed) = (self.random.below(season.contest.rulebook.configs.len()) as u32, Seed(random_bits()));
+            let (map, seed) =
+                (self.random.below(season.contest.rulebook.configs.len()) as u32, Seed(random_bits()));
             let [first, second] = seating;
-            bouts.push(Bout { id: 0, season: season.contest.season, first, second, map, seed, legs, challenger: None });
+            bouts.push(Bout {
+                id: 0,
+                season: season.contest.season,
+                first,
+                second,
+                map,
+                seed,
+                legs,
+                challenger: None,
+            });
             matches += u64::from(legs);
-            time += subject.cost.filter(|_| !subject.version.is_elsewhere()).unwrap_or(JOB_TIME).max(opponent.cost.unwrap_or_default());
+            time += subject
+                .cost
+                .filter(|_| !subject.version.is_elsewhere())
+                .unwrap_or(JOB_TIME)
+                .max(opponent.cost.unwrap_or_default());
         }
         bouts
     }
@@ -111,7 +134,8 @@ fn doubt(season: &Season, entry: &Entry) -> Option<f64> {
     if entry.is_anchor() || matches >= season.match_cap(entry) {
         return None;
     }
-    let (width, rests_on) = entry.rated.map_or((UNKNOWN_WIDTH, 1), |rated| (rated.width(), rated.career.record.matches()));
+    let (width, rests_on) =
+        entry.rated.map_or((UNKNOWN_WIDTH, 1), |rated| (rated.width(), rated.career.record.matches()));
     let width = width * (rests_on as f64 / matches.max(rests_on) as f64).sqrt();
     let wanted = f64::from(season.contest.spec.settle_width);
     (matches < FIRST_MATCHES || width > wanted).then_some(width.max(wanted))
@@ -121,10 +145,13 @@ fn doubt(season: &Season, entry: &Entry) -> Option<f64> {
 fn worth(subject: &Entry, other: &Entry) -> Option<f64> {
     // An opponent that has played is tied to the anchor, so every rating is.
     let is_placed = other.played() > 0 || other.is_anchor();
-    if other.version.id == subject.version.id || !is_placed || !is_fit(other) || other.version.is_elsewhere() {
+    if other.version.id == subject.version.id || !is_placed || !is_fit(other) || other.version.is_elsewhere()
+    {
         return None;
     }
-    let estimate = |entry: &Entry| entry.rated.map_or((0.0, UNKNOWN_WIDTH), |rated| (rated.rating.rating.into(), rated.width()));
+    let estimate = |entry: &Entry| {
+        entry.rated.map_or((0.0, UNKNOWN_WIDTH), |rated| (rated.rating.rating.into(), rated.width()))
+    };
     let ((ours, our_width), (theirs, their_width)) = (estimate(subject), estimate(other));
     // The vaguer the two ratings, the nearer to even the match may be.
     let blur = (1.0 + (our_width * our_width + their_width * their_width) / (1200.0 * 1200.0)).sqrt();

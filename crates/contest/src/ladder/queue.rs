@@ -79,7 +79,12 @@ pub struct Booked {
     matches: Vec<i64>,
 }
 
-pub fn challenge(site: &Site, member: Member, at: InContest, Json(asked): Json<Challenge>) -> Result<Json<Booked>> {
+pub fn challenge(
+    site: &Site,
+    member: Member,
+    at: InContest,
+    Json(asked): Json<Challenge>,
+) -> Result<Json<Booked>> {
     if site.is_short_of_space() {
         return Err(Refusal::disk_full());
     }
@@ -92,10 +97,13 @@ pub fn challenge(site: &Site, member: Member, at: InContest, Json(asked): Json<C
         };
         let theirs = Version::get(db, asked.opponent)?;
         let is_on_offer = match theirs.team {
-            Some(team) if team != member.team => Version::entries(db, &contest.id, i64::MAX)?.contains(&theirs),
+            Some(team) if team != member.team => {
+                Version::entries(db, &contest.id, i64::MAX)?.contains(&theirs)
+            }
             _ => theirs.contest == contest.id,
         };
-        let open = db.number("SELECT count(*) FROM bouts WHERE challenger = ? AND failure IS NULL", [member.team])?;
+        let open =
+            db.number("SELECT count(*) FROM bouts WHERE challenger = ? AND failure IS NULL", [member.team])?;
         let maps = contest.rulebook.configs.len() as u32;
         let map = asked.map.unwrap_or((random_bits() % u128::from(maps)) as u32);
         let obstacles = [

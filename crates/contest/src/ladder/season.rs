@@ -83,7 +83,11 @@ impl Fit {
         let Some(anchor) = self.anchor else { return Vec::new() };
         let indices = Vec::from_iter(self.listed.iter().map(|(_, career)| career.index));
         let ratings = rate(&self.evidence, &indices, &[anchor]);
-        self.listed.into_iter().zip(ratings).map(|((id, career), rating)| (id, Rated { rating, career })).collect()
+        self.listed
+            .into_iter()
+            .zip(ratings)
+            .map(|((id, career), rating)| (id, Rated { rating, career }))
+            .collect()
     }
 }
 
@@ -107,7 +111,8 @@ impl Season {
     pub fn load(db: &Connection, contest: Contest) -> Result<Self> {
         let scores = db.all("SELECT * FROM tallies WHERE season = ?", [contest.season])?;
         let (entries, careers, fitting, notes) = Default::default();
-        let mut season = Self { contest, entries, careers, evidence: Evidence::new(0), matches: 0, fitting, notes };
+        let mut season =
+            Self { contest, entries, careers, evidence: Evidence::new(0), matches: 0, fitting, notes };
         scores.iter().for_each(|score| season.add(score));
         Ok(season)
     }
@@ -115,7 +120,10 @@ impl Season {
     /// Takes each bout once from each side.
     pub fn add(&mut self, score: &Score) {
         let [_, opponent] = [score.version, score.opponent].map(|id| {
-            self.careers.entry(id).or_insert_with(|| Career { index: self.evidence.add_bot(), ..Career::default() }).index
+            self.careers
+                .entry(id)
+                .or_insert_with(|| Career { index: self.evidence.add_bot(), ..Career::default() })
+                .index
         });
         let career = self.careers.get_mut(&score.version).expect("it was just made");
         career.record.wins += score.wins;
@@ -146,7 +154,17 @@ impl Season {
                     changed = true;
                     let career = self.careers.get(&id).copied().unwrap_or_default();
                     let noted = career.record.matches();
-                    Entry { version, playable, career, rated: None, noted, booked: 0, jobs: 0, cost: None, rests_until: None }
+                    Entry {
+                        version,
+                        playable,
+                        career,
+                        rated: None,
+                        noted,
+                        booked: 0,
+                        jobs: 0,
+                        cost: None,
+                        rests_until: None,
+                    }
                 }
             };
             self.entries.insert(id, entry);
@@ -166,7 +184,8 @@ impl Season {
     pub fn is_settled(&self, entry: &Entry) -> bool {
         entry.rated.is_some_and(|rated| {
             let matches = rated.career.record.matches();
-            matches >= self.match_cap(entry) || matches >= FIRST_MATCHES && rated.width() <= self.contest.spec.settle_width.into()
+            matches >= self.match_cap(entry)
+                || matches >= FIRST_MATCHES && rated.width() <= self.contest.spec.settle_width.into()
         })
     }
 
@@ -177,7 +196,11 @@ impl Season {
         }
         let is_awaited = self.entries.values().any(|entry| entry.rated.is_none() && entry.played() > 0);
         let rest = |took: Duration| (took * if is_awaited { 2 } else { 20 }).max(Duration::from_millis(200));
-        Some(self.fitting.last.map_or(Duration::ZERO, |(ended, took)| rest(took).saturating_sub(ended.elapsed())))
+        Some(
+            self.fitting
+                .last
+                .map_or(Duration::ZERO, |(ended, took)| rest(took).saturating_sub(ended.elapsed())),
+        )
     }
 
     pub fn begin_fit(&mut self) -> Fit {
@@ -193,7 +216,9 @@ impl Season {
     pub fn end_fit(&mut self, ratings: Vec<(i64, Rated)>, took: Duration) {
         (self.fitting.is_running, self.fitting.last) = (false, Some((Instant::now(), took)));
         for (id, rated) in ratings {
-            let Some(was_settled) = self.entries.get(&id).map(|entry| self.is_settled(entry)) else { continue };
+            let Some(was_settled) = self.entries.get(&id).map(|entry| self.is_settled(entry)) else {
+                continue;
+            };
             self.entries.entry(id).and_modify(|entry| entry.rated = Some(rated));
             let (entry, matches) = (&self.entries[&id], rated.career.record.matches());
             let has_settled = !was_settled && self.is_settled(entry);

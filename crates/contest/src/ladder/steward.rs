@@ -27,7 +27,11 @@ enum Event {
     /// Its sender is dropped once the steward has caught up with the database.
     Look(Option<Sender<()>>),
     Done(Done),
-    Fitted { season: i64, ratings: Vec<(i64, Rated)>, took: Duration },
+    Fitted {
+        season: i64,
+        ratings: Vec<(i64, Rated)>,
+        took: Duration,
+    },
     Stop,
 }
 
@@ -86,7 +90,18 @@ impl Steward {
         let crew = Crew::new(site.shelf.clone(), cores, move |done| handle.send(Event::Done(done)));
         let (seasons, matchmaker, flights, landed) = Default::default();
         let (cores, ticked) = (cores.get(), Instant::now());
-        let mut steward = Self { site, crew, cores, revision: None, seasons, matchmaker, flights, landed, paused: false, ticked };
+        let mut steward = Self {
+            site,
+            crew,
+            cores,
+            revision: None,
+            seasons,
+            matchmaker,
+            flights,
+            landed,
+            paused: false,
+            ticked,
+        };
         steward.look_around();
         steward.catch_up()?;
         for season in steward.seasons.values_mut() {
@@ -104,7 +119,9 @@ impl Steward {
             for event in inbox.recv_timeout(wait).into_iter().chain(inbox.try_iter()) {
                 match event {
                     Event::Look(receipt) => receipts.extend(receipt),
-                    Event::Done(Done { ticket, outcomes }) => self.landed.extend(self.flights.remove(&ticket).map(|flight| (flight, outcomes))),
+                    Event::Done(Done { ticket, outcomes }) => {
+                        self.landed.extend(self.flights.remove(&ticket).map(|flight| (flight, outcomes)))
+                    }
                     Event::Fitted { season, ratings, took } => self.take_ratings(season, ratings, took),
                     Event::Stop => {
                         stopping = true;
@@ -154,14 +171,20 @@ impl Steward {
             let (gate, contests) = (site.gate(db)?, Contest::all(db)?);
             self.seasons.retain(|id, _| contests.iter().any(|contest| contest.season == *id));
             for contest in contests {
-                let is_playable = |version: &Version| contest.game().is_ok() && gate.admits_version(&contest.spec, version).is_ok();
+                let is_playable = |version: &Version| {
+                    contest.game().is_ok() && gate.admits_version(&contest.spec, version).is_ok()
+                };
                 let entries = Version::entries(db, &contest.id, i64::MAX)?.into_iter();
-                let entries = entries.map(|version| (is_playable(&version), version)).map(|(playable, version)| (version, playable)).collect();
+                let entries = entries
+                    .map(|version| (is_playable(&version), version))
+                    .map(|(playable, version)| (version, playable))
+                    .collect();
                 let mut season = match self.seasons.remove(&contest.season) {
                     Some(season) => season,
                     None => Season::load(db, contest.clone())?,
                 };
-                let settles_otherwise = std::mem::replace(&mut season.contest, contest).spec != season.contest.spec;
+                let settles_otherwise =
+                    std::mem::replace(&mut season.contest, contest).spec != season.contest.spec;
                 if season.enlist(entries) || settles_otherwise {
                     publish(&site, &season);
                 }
@@ -191,7 +214,9 @@ impl Steward {
         match flight.job(&self.site, &self.site.gate(db)?, &season.contest) {
             Ok(job) if flight.is_aside() => self.crew.play_aside(flight.ticket(), job),
             Ok(job) => self.crew.push(flight.ticket(), job),
-            Err(failure) => self.site.steward.send(Event::Done(Done { ticket: flight.ticket(), outcomes: Err(failure) })),
+            Err(failure) => {
+                self.site.steward.send(Event::Done(Done { ticket: flight.ticket(), outcomes: Err(failure) }))
+            }
         }
         self.flights.insert(flight.ticket(), flight);
         Ok(())
@@ -200,7 +225,10 @@ impl Steward {
     /// One transaction does both, since each costs a wait for the disk.
     fn store_and_book(&mut self, may_book: bool) -> Result<()> {
         let mut plans = if may_book { self.plan() } else { Vec::new() };
-        if plans.is_empty() && self.landed.is_empty() && self.seasons.values().all(|season| season.notes.is_empty()) {
+        if plans.is_empty()
+            && self.landed.is_empty()
+            && self.seasons.values().all(|season| season.notes.is_empty())
+        {
             return Ok(());
         }
         let site = self.site.clone();
@@ -213,14 +241,17 @@ impl Steward {
             plans.iter_mut().flat_map(|(_, bouts)| bouts).try_for_each(|bout| bout.book(db))?;
             Ok(scores)
         });
-        let scores = stored.inspect_err(|_| plans.iter().for_each(|(subject, bouts)| self.unbook(*subject, bouts)))?;
+        let scores =
+            stored.inspect_err(|_| plans.iter().for_each(|(subject, bouts)| self.unbook(*subject, bouts)))?;
         for (season, score) in scores {
             self.seasons.entry(season).and_modify(|season| season.add(&score));
         }
         self.seasons.values_mut().for_each(|season| season.notes.clear());
         let landed = std::mem::take(&mut self.landed);
         landed.iter().for_each(|(flight, outcomes)| self.learn_from(flight, outcomes));
-        site.store.read(|db| plans.into_iter().try_for_each(|(subject, bouts)| self.launch(db, bouts, Some(subject))))?;
+        site.store.read(|db| {
+            plans.into_iter().try_for_each(|(subject, bouts)| self.launch(db, bouts, Some(subject)))
+        })?;
         let booked = self.flights.values().flat_map(|flight| &flight.bouts).map(|bout| i64::from(bout.legs));
         site.metrics.booked.set(booked.sum());
         // What was stored may have freed a version to play again.
@@ -234,7 +265,8 @@ impl Steward {
     fn plan(&mut self) -> Vec<(i64, Vec<Bout>)> {
         let aside = self.flights.values().filter(|flight| flight.is_aside()).count();
         let mut in_hand = self.flights.len() - aside;
-        let (mut room, mut room_aside) = ((2 * self.cores).saturating_sub(self.crew.waiting()), MOST_JOBS_ASIDE.saturating_sub(aside));
+        let (mut room, mut room_aside) =
+            ((2 * self.cores).saturating_sub(self.crew.waiting()), MOST_JOBS_ASIDE.saturating_sub(aside));
         let mut plans = Vec::new();
         loop {
             let may_play = |season: &Season, entry: &Entry| match (entry.version.kind, entry.version.team) {
@@ -242,12 +274,17 @@ impl Steward {
                     let key = (team, season.contest.id.clone(), entry.version.source.clone());
                     self.site.lobby.seats(&key) >= season.contest.rulebook.team_size
                 }
-                _ if entry.version.is_elsewhere() => entry.version.kind == Some(Kind::Url) && room_aside > 0 && entry.jobs == 0,
+                _ if entry.version.is_elsewhere() => {
+                    entry.version.kind == Some(Kind::Url) && room_aside > 0 && entry.jobs == 0
+                }
                 // A slow bot gets a second core only if that would otherwise be idle.
                 _ => room > 0 && (entry.jobs == 0 || !is_slow(entry) || in_hand < self.cores),
             };
-            let Some((season, subject)) = self.matchmaker.neediest(self.seasons.values(), may_play) else { return plans };
-            let (bouts, season, subject) = (self.matchmaker.bouts(season, subject), season.contest.season, subject.version.id);
+            let Some((season, subject)) = self.matchmaker.neediest(self.seasons.values(), may_play) else {
+                return plans;
+            };
+            let (bouts, season, subject) =
+                (self.matchmaker.bouts(season, subject), season.contest.season, subject.version.id);
             let entry = self.entry(season, subject).expect("it was just found");
             if bouts.is_empty() {
                 entry.rests_until = Some(Instant::now() + TICK);
@@ -285,7 +322,11 @@ impl Steward {
             Ok(outcomes) => outcomes,
             Err(failure) => {
                 let culprit = flight.culprit(failure);
-                tracing::error!(version = culprit, cause = failure.cause, "a job could not be played, and has no results");
+                tracing::error!(
+                    version = culprit,
+                    cause = failure.cause,
+                    "a job could not be played, and has no results"
+                );
                 self.site.metrics.failed_jobs.inc();
                 if let Some(entry) = culprit.and_then(|culprit| self.entry(season, culprit)) {
                     entry.rests_until = Some(Instant::now() + REST_AFTER_FAILURE);
@@ -294,10 +335,15 @@ impl Steward {
             }
         };
         let Some(ladder) = self.seasons.get(&season) else { return };
-        self.site.metrics.matches.get_or_create(&[("contest", ladder.contest.id.clone())]).inc_by(outcomes.len() as u64);
+        self.site
+            .metrics
+            .matches
+            .get_or_create(&[("contest", ladder.contest.id.clone())])
+            .inc_by(outcomes.len() as u64);
         let time: Duration = outcomes.iter().map(|outcome| outcome.time).sum();
         let subject = flight.subject.and_then(|subject| ladder.entries.get(&subject));
-        if let Some(payer) = challenger.map(Payer::Team).or(subject.map(|subject| Payer::of(ladder, subject))) {
+        if let Some(payer) = challenger.map(Payer::Team).or(subject.map(|subject| Payer::of(ladder, subject)))
+        {
             self.matchmaker.charge(payer, time);
         }
         if let Some(entry) = flight.subject.and_then(|subject| self.entry(season, subject)) {
@@ -308,9 +354,14 @@ impl Steward {
 
     /// Gives the time until another may be due.
     fn start_fits(&mut self) -> Duration {
-        for season in self.seasons.values_mut().filter(|season| season.time_to_next_fit() == Some(Duration::ZERO)) {
-            let (fit, season, handle, began) = (season.begin_fit(), season.contest.season, self.site.steward.clone(), Instant::now());
-            thread::spawn(move || handle.send(Event::Fitted { season, ratings: fit.run(), took: began.elapsed() }));
+        for season in
+            self.seasons.values_mut().filter(|season| season.time_to_next_fit() == Some(Duration::ZERO))
+        {
+            let (fit, season, handle, began) =
+                (season.begin_fit(), season.contest.season, self.site.steward.clone(), Instant::now());
+            thread::spawn(move || {
+                handle.send(Event::Fitted { season, ratings: fit.run(), took: began.elapsed() })
+            });
         }
         self.seasons.values().filter_map(Season::time_to_next_fit).min().unwrap_or(Duration::MAX)
     }

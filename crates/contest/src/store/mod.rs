@@ -48,9 +48,9 @@ impl Store {
         };
         let writer = open().map_err(|error| {
             let cause = match error {
-                rusqlite_migration::Error::MigrationDefinition(MigrationDefinitionError::DatabaseTooFarAhead) => {
-                    "it was written by a newer Botyard".into()
-                }
+                rusqlite_migration::Error::MigrationDefinition(
+                    MigrationDefinitionError::DatabaseTooFarAhead,
+                ) => "it was written by a newer Botyard".into(),
                 rusqlite_migration::Error::RusqliteError { err, .. } => err.to_string(),
                 error => error.to_string(),
             };
@@ -81,7 +81,8 @@ impl Store {
     }
 
     pub fn free_bytes(&self) -> u64 {
-        let on_disk = rustix::fs::statvfs(&self.folder).map_or(0, |disk| disk.f_bavail.saturating_mul(disk.f_frsize));
+        let on_disk =
+            rustix::fs::statvfs(&self.folder).map_or(0, |disk| disk.f_bavail.saturating_mul(disk.f_frsize));
         // What pruning freed stays inside the file, and is used first.
         let in_file = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size";
         on_disk + self.read(|db| db.number(in_file, [])).unwrap_or(0) as u64
@@ -158,9 +159,11 @@ impl Sql for Connection {
 
     fn all<T: DeserializeOwned>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
         let mut statement = self.prepare_cached(sql)?;
-        serde_rusqlite::from_rows(statement.query(params)?).collect::<Result<_, _>>().map_err(|error| match error {
-            serde_rusqlite::Error::Rusqlite(error) => error.into(),
-            error => Refusal::of_host(error),
+        serde_rusqlite::from_rows(statement.query(params)?).collect::<Result<_, _>>().map_err(|error| {
+            match error {
+                serde_rusqlite::Error::Rusqlite(error) => error.into(),
+                error => Refusal::of_host(error),
+            }
         })
     }
 

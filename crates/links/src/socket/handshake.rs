@@ -5,11 +5,11 @@ use std::net::{IpAddr, TcpStream};
 use std::time::{Duration, Instant};
 
 use tungstenite::HandshakeError;
+use tungstenite::WebSocket;
 use tungstenite::handshake::HandshakeRole;
 use tungstenite::handshake::server::{ErrorResponse, Request, Response};
 use tungstenite::http::uri::Authority;
 use tungstenite::http::{HeaderMap, StatusCode, Uri, header};
-use tungstenite::WebSocket;
 use tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::{Socket, Stream};

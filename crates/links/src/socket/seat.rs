@@ -30,7 +30,9 @@ impl ServerSeat {
         let uri = url.parse().map_err(|error| SeatError::Unreachable(format!("{error}")))?;
         let request = ClientRequestBuilder::new(uri).with_header("authorization", format!("Bearer {token}"));
         let (socket, _) = connect_with_config(request, None, 0).map_err(|error| match error {
-            Error::Http(response) => SeatError::Refused(response.status().as_u16(), response.into_body().unwrap_or_default()),
+            Error::Http(response) => {
+                SeatError::Refused(response.status().as_u16(), response.into_body().unwrap_or_default())
+            }
             error => SeatError::Unreachable(error.to_string()),
         })?;
         let tcp = match socket.get_ref() {

@@ -69,12 +69,12 @@ export function start(program: string, words: string[], cwd = folder) {
     });
   }
   const ended = new Promise<typeof said>((resolve) => child.on("close", () => resolve(said)));
-  /** The pattern's first group, once stderr has it. */
-  const says = (pattern: RegExp) =>
+  /** The pattern's first group, once the stream has it. */
+  const says = (pattern: RegExp, stream: keyof typeof said = "stderr") =>
     new Promise<string>((resolve, reject) => {
-      const look = () => pattern.test(said.stderr) && resolve(said.stderr.match(pattern)?.[1] ?? "");
+      const look = () => pattern.test(said[stream]) && resolve(said[stream].match(pattern)?.[1] ?? "");
       look();
-      child.stderr.on("data", look);
+      child[stream].on("data", look);
       ended.then(() => reject(new Error(`${words[0]} ended: ${said.stderr}`)));
     });
   return { ended, says, kill: () => child.kill() };

@@ -49,13 +49,20 @@ impl Edit {
     pub fn run(self, desk: &Desk, output: Output) -> Result<()> {
         let before = desk.contests()?.into_iter().find(|contest| contest.id == self.id);
         let game = self.game.as_ref().or(before.as_ref().map(|contest| &contest.spec.game));
-        let game = botyard_catalog::game(game.with_context(|| format!("there is no contest `{}`; --game makes it", self.id))?)?;
+        let game = botyard_catalog::game(
+            game.with_context(|| format!("there is no contest `{}`; --game makes it", self.id))?,
+        )?;
         let old = before.as_ref().map_or_else(|| Spec::usual(game), |contest| contest.spec.clone());
         let maps = self.map.map(|maps| maps.iter().map(|map| read_map(game, map)).collect::<Result<_>>());
         let spec = Spec {
             game: game.info().id.into(),
             title: self.title.unwrap_or(old.title),
-            config: self.config.as_deref().map(files::read_text).transpose()?.map_or(old.config, |file| file.text),
+            config: self
+                .config
+                .as_deref()
+                .map(files::read_text)
+                .transpose()?
+                .map_or(old.config, |file| file.text),
             maps: maps.transpose()?.unwrap_or(old.maps),
             kinds: self.kinds.map_or(old.kinds, FromIterator::from_iter),
             team_size: self.team_size.unwrap_or(old.team_size),
@@ -75,8 +82,11 @@ fn read_map(game: &dyn AnyGame, written: &str) -> Result<Map> {
     if game.maps().contains(&written) || !path.exists() {
         return Ok(Map { name: written.into(), text: None, files: Default::default() });
     }
-    let beside = game.flags().into_iter().filter_map(|flag| Some((flag.long, path.with_extension(flag.file_ending?))));
-    let companions = beside.filter(|(_, file)| file.exists()).map(|(flag, file)| Ok((flag.into(), files::read_text(&file)?.text)));
+    let beside =
+        game.flags().into_iter().filter_map(|flag| Some((flag.long, path.with_extension(flag.file_ending?))));
+    let companions = beside
+        .filter(|(_, file)| file.exists())
+        .map(|(flag, file)| Ok((flag.into(), files::read_text(&file)?.text)));
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
     Ok(Map { name, text: Some(files::read_text(path)?.text), files: companions.collect::<Result<_>>()? })
 }
@@ -101,7 +111,14 @@ fn describe(Contest { id, spec, season_number, .. }: &Contest) -> String {
 
 pub fn list(desk: &Desk, output: Output) -> Result<()> {
     let contests = desk.contests()?;
-    let row = |contest: &Contest| [contest.id.clone(), contest.spec.title.clone(), contest.spec.game.clone(), contest.season_number.to_string()];
+    let row = |contest: &Contest| {
+        [
+            contest.id.clone(),
+            contest.spec.title.clone(),
+            contest.spec.game.clone(),
+            contest.season_number.to_string(),
+        ]
+    };
     let text = || table(["id", "title", "game", "season"], contests.iter().map(row));
     Ok(output.print(&Value::from_iter(contests.iter().map(as_json)), text)?)
 }

@@ -71,7 +71,8 @@ impl Admin {
                 output.print(&json!({ "join_code": code }), || format!("{code}\n"))?;
             }
             Task::Hosts { set } => {
-                let hosts = set.map_or_else(|| desk.settings(), |hosts| desk.allow_hosts(&hosts))?.allowed_hosts;
+                let hosts =
+                    set.map_or_else(|| desk.settings(), |hosts| desk.allow_hosts(&hosts))?.allowed_hosts;
                 output.print(&hosts, || hosts.iter().map(|host| format!("{host}\n")).collect())?;
             }
             Task::Contests => contest::list(&desk, output)?,
@@ -79,15 +80,22 @@ impl Admin {
             Task::Prune { contest, keep_days } => {
                 let pruned = desk.prune(&contest, keep_days)?;
                 let (replays, megabytes) = (counted(pruned.replays, "replay"), pruned.bytes as f64 / 1e6);
-                output.print(&pruned, || format!("Deleted {replays}, which frees {megabytes:.1} MB for new ones.\n"))?;
+                output.print(&pruned, || {
+                    format!("Deleted {replays}, which frees {megabytes:.1} MB for new ones.\n")
+                })?;
             }
             Task::Backup { folder } => {
                 let (bytes, folder) = (desk.back_up(&folder)?, folder.display().to_string());
-                output.print(&json!({ "folder": folder, "bytes": bytes }), || format!("Wrote {:.1} MB to {folder}.\n", bytes as f64 / 1e6))?;
+                output.print(&json!({ "folder": folder, "bytes": bytes }), || {
+                    format!("Wrote {:.1} MB to {folder}.\n", bytes as f64 / 1e6)
+                })?;
             }
             Task::Audit => {
                 let deeds = desk.audit(None, u32::MAX)?;
-                let rows = deeds.iter().rev().map(|deed| [botyard_contest::utc(deed.at), deed.way.clone(), deed.deed.clone()]);
+                let rows = deeds
+                    .iter()
+                    .rev()
+                    .map(|deed| [botyard_contest::utc(deed.at), deed.way.clone(), deed.deed.clone()]);
                 output.print(&deeds, || table(["when", "by way of", "what"], rows))?;
             }
         }

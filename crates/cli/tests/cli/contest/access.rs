@@ -43,9 +43,15 @@ fn every_route_admits_only_those_that_it_is_for() {
     let forger = server.with_token(&json!("0".repeat(64)));
     for (who, route) in listed.iter().filter(|(_, route)| !route.ends_with("/sign-out")) {
         let (method, path) = route.split_once(' ').unwrap();
-        let path = [("{contest}", "artillery"), ("{file}", "bot.js")].iter().fold(path.to_string(), |path, (from, to)| path.replace(from, to));
-        let path = Vec::from_iter(path.split('/').map(|part| if part.starts_with('{') { "1" } else { part })).join("/");
-        let refusal = |caller: &Caller| Some(caller.try_call(method, &path, &[]).unwrap().status).filter(|status| [401, 403].contains(status));
+        let path = [("{contest}", "artillery"), ("{file}", "bot.js")]
+            .iter()
+            .fold(path.to_string(), |path, (from, to)| path.replace(from, to));
+        let path = Vec::from_iter(path.split('/').map(|part| if part.starts_with('{') { "1" } else { part }))
+            .join("/");
+        let refusal = |caller: &Caller| {
+            Some(caller.try_call(method, &path, &[]).unwrap().status)
+                .filter(|status| [401, 403].contains(status))
+        };
         let expected = match who.as_str() {
             "anyone" => [None, None, None],
             "member" => [Some(401), None, Some(403)],
@@ -65,7 +71,13 @@ fn source_and_logs_are_for_their_team_and_the_admin() {
     let id = &one.post("contests/artillery/challenges", json!({ "opponent": second })).json()["matches"][0];
     eventually(|| one.fetch(&format!("matches/{id}")).status == 200);
 
-    let readers = [(&one, [true, false]), (&two, [false, true]), (&three, [false; 2]), (&server.stranger(), [false; 2]), (&server.admin, [true; 2])];
+    let readers = [
+        (&one, [true, false]),
+        (&two, [false, true]),
+        (&three, [false; 2]),
+        (&server.stranger(), [false; 2]),
+        (&server.admin, [true; 2]),
+    ];
     for (reader, sees) in readers {
         let replay = reader.replay(id);
         assert_eq!(Vec::from_iter(replay.logs().unwrap().iter().map(|log| log.contains("secret"))), sees);
@@ -76,9 +88,13 @@ fn source_and_logs_are_for_their_team_and_the_admin() {
             assert_eq!((source.status, source.text() == gunner(power)), (if sees { 200 } else { 403 }, sees));
         }
     }
-    yard.write("theirs.replay", three.fetch(&format!("matches/{id}/replay")).body).write("bot.js", gunner(0.31));
+    yard.write("theirs.replay", three.fetch(&format!("matches/{id}/replay")).body)
+        .write("bot.js", gunner(0.31));
     assert_eq!(yard.json(&["replay", "verify", "theirs.replay"])["verified"], true);
-    assert_eq!(yard.json(&["replay", "rerun", "theirs.replay", "--seat", "0", "bot.js"])["first_difference"], json!(null));
+    assert_eq!(
+        yard.json(&["replay", "rerun", "theirs.replay", "--seat", "0", "bot.js"])["first_difference"],
+        json!(null)
+    );
 }
 
 #[test]
@@ -87,17 +103,24 @@ fn a_cookie_changes_nothing_for_another_sites_page() {
     let server = Server::start(&yard);
     server.join("one");
     let sign_in = |origin: &str| {
-        let page = Caller { headers: vec![("x-botyard-page", "1".into()), ("origin", origin.into())], ..server.stranger() };
+        let page = Caller {
+            headers: vec![("x-botyard-page", "1".into()), ("origin", origin.into())],
+            ..server.stranger()
+        };
         let answer = page.post("sign-in", json!({ "name": "one", "password": PASSWORD }));
         assert_eq!(answer.json(), json!({ "token": null }));
         answer.headers["set-cookie"].to_str().unwrap().to_string()
     };
     // A classroom has no TLS, and a proxy that has says nothing of it.
     let (plain, behind_proxy) = (sign_in("http://192.0.2.7:8000"), sign_in("https://arena.test"));
-    assert!(plain.contains("HttpOnly") && plain.contains("SameSite=Lax") && !plain.contains("Secure"), "{plain}");
+    assert!(
+        plain.contains("HttpOnly") && plain.contains("SameSite=Lax") && !plain.contains("Secure"),
+        "{plain}"
+    );
     assert!(behind_proxy.contains("Secure"));
 
-    let mut browser = Caller { headers: vec![("cookie", plain.split(';').next().unwrap().into())], ..server.stranger() };
+    let mut browser =
+        Caller { headers: vec![("cookie", plain.split(';').next().unwrap().into())], ..server.stranger() };
     assert_eq!(browser.get("me")["name"], "one");
     browser.put("team", json!({ "name": "taken over" })).is_refusal(403, "x-botyard-page");
     browser.headers.push(("x-botyard-page", "1".into()));
@@ -107,6 +130,16 @@ fn a_cookie_changes_nothing_for_another_sites_page() {
 
     let page = browser.try_call("GET", "/contests/artillery", &[]).unwrap();
     let policy = page.headers["content-security-policy"].to_str().unwrap();
-    assert!(policy.contains("default-src 'none'") && policy.contains("frame-ancestors 'none'") && !policy.contains("unsafe"));
-    assert!(!browser.try_call("OPTIONS", "/api/team", &[]).unwrap().headers.contains_key("access-control-allow-origin"));
+    assert!(
+        policy.contains("default-src 'none'")
+            && policy.contains("frame-ancestors 'none'")
+            && !policy.contains("unsafe")
+    );
+    assert!(
+        !browser
+            .try_call("OPTIONS", "/api/team", &[])
+            .unwrap()
+            .headers
+            .contains_key("access-control-allow-origin")
+    );
 }

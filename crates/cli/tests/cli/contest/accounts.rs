@@ -13,7 +13,10 @@ fn the_first_start_makes_a_ladder_for_each_game_and_shows_the_admin_link_once() 
     let server = Server::launch(&yard, &mut Server::command(&yard, &["--free-space", "4000000000"]));
     for game in botyard_catalog::games().iter().map(|game| game.info().id) {
         let board = server.stranger().get(&format!("contests/{game}/leaderboard"));
-        assert!(board["unrated"].as_array().unwrap().iter().any(|bot| bot["name"] == "house:champion"), "{board}");
+        assert!(
+            board["unrated"].as_array().unwrap().iter().any(|bot| bot["name"] == "house:champion"),
+            "{board}"
+        );
     }
     assert_eq!(server.stranger().get("contests/laser")["kinds"], json!(["js", "wasm"]));
     assert_eq!(server.stranger().get("contests/courier")["kinds"], json!(["python", "js", "wasm", "remote"]));
@@ -27,7 +30,8 @@ fn the_first_start_makes_a_ladder_for_each_game_and_shows_the_admin_link_once() 
     assert_eq!(new.list("admin/audit")[0]["deed"], "made a new admin link");
     drop(server);
 
-    let mut again = Background::start(&mut yard.command(&["serve", "--port", "0", "--free-space", "4000000000"]));
+    let mut again =
+        Background::start(&mut yard.command(&["serve", "--port", "0", "--free-space", "4000000000"]));
     let welcome = String::from_iter((0..7).map(|_| again.stdout_line()));
     assert!(welcome.contains("botyard admin link") && welcome.contains("--listen 0.0.0.0"), "{welcome}");
 }
@@ -36,26 +40,52 @@ fn the_first_start_makes_a_ladder_for_each_game_and_shows_the_admin_link_once() 
 fn join_saves_a_token_that_submit_uses_and_the_server_keeps_no_secret_as_it_is() {
     let yard = Yard::new();
     let server = Server::start(&yard);
-    let run = |words: &[&str]| finish(yard.command(words).arg("--json").env("XDG_CONFIG_HOME", yard.path("config")));
-    let join = |code: &str, password| run(&["join", &server.url, "--code", code, "--name", "Zoë", "--password", password]);
+    let run = |words: &[&str]| {
+        finish(yard.command(words).arg("--json").env("XDG_CONFIG_HOME", yard.path("config")))
+    };
+    let join = |code: &str, password| {
+        run(&["join", &server.url, "--code", code, "--name", "Zoë", "--password", password])
+    };
     yard.write("mine/bot.js", gunner(0.3)).write("broken.js", "function act(obs) {\n  return nothing;\n}");
-    assert!(run(&["submit", "artillery", "mine", "--server", &server.url]).stderr.contains("you have not joined"));
+    assert!(
+        run(&["submit", "artillery", "mine", "--server", &server.url]).stderr.contains("you have not joined")
+    );
     assert!(join("AAAA", PASSWORD).stderr.contains("not the join code"));
     assert!(join(&server.code, "short").stderr.contains("8 to 256 characters"));
 
     let token = join(&server.code.to_lowercase().replace('-', " "), PASSWORD).json()["token"].clone();
-    assert_eq!(fs::metadata(yard.path("config/botyard/servers.json")).unwrap().permissions().mode() & 0o077, 0);
+    assert_eq!(
+        fs::metadata(yard.path("config/botyard/servers.json")).unwrap().permissions().mode() & 0o077,
+        0
+    );
     let accepted = run(&["submit", "artillery", "mine"]);
-    assert_eq!((accepted.status, &accepted.json()["status"], &accepted.json()["version"]), (0, &json!("accepted"), &json!(1)));
-    let rejected = run(&["submit", "artillery", "broken.js", "--server", &server.url, "--token", token.as_str().unwrap()]);
+    assert_eq!(
+        (accepted.status, &accepted.json()["status"], &accepted.json()["version"]),
+        (0, &json!("accepted"), &json!(1))
+    );
+    let rejected = run(&[
+        "submit",
+        "artillery",
+        "broken.js",
+        "--server",
+        &server.url,
+        "--token",
+        token.as_str().unwrap(),
+    ]);
     assert_eq!((rejected.status, &rejected.json()["status"]), (1, &json!("rejected")));
-    assert!(rejected.json()["reason"].as_str().unwrap().contains("nothing is not defined"), "{}", rejected.stdout);
+    assert!(
+        rejected.json()["reason"].as_str().unwrap().contains("nothing is not defined"),
+        "{}",
+        rejected.stdout
+    );
     assert!(run(&["submit", "artilery", "mine"]).stderr.contains("this server has: artillery"));
     assert!(join(&server.code, "not the same").stderr.contains("somebody has that name"));
     assert_eq!(join(&server.code, PASSWORD).status, 0);
 
     let files = ["botyard-data/botyard.db", "botyard-data/botyard.db-wal", "server.log"];
-    let stored = String::from_iter(files.map(|file| String::from_utf8_lossy(&fs::read(yard.path(file)).unwrap()).into_owned()));
+    let stored = String::from_iter(
+        files.map(|file| String::from_utf8_lossy(&fs::read(yard.path(file)).unwrap()).into_owned()),
+    );
     assert!(stored.contains("$argon2id$"));
     for secret in [PASSWORD, token.as_str().unwrap(), server.admin.token.as_ref().unwrap()] {
         assert!(!stored.contains(secret));
@@ -68,17 +98,20 @@ fn guessing_is_slowed_without_locking_out_the_rest_of_the_room() {
     let server = Server::start(&yard);
     let (room, victim) = (server.stranger(), server.join("victim"));
     let sign_in = |name, password| room.post("sign-in", json!({ "name": name, "password": password }));
-    let refusal = (0..100).map(|_| sign_in("victim", "a wild guess")).find(|answer| answer.status != 401).unwrap();
+    let refusal =
+        (0..100).map(|_| sign_in("victim", "a wild guess")).find(|answer| answer.status != 401).unwrap();
     refusal.is_refusal(429, "try again in");
     assert!(refusal.headers.contains_key("retry-after"));
-    let mut guesses = (0..5000).map(|_| room.post("join", json!({ "code": "A", "name": "x", "password": PASSWORD })));
+    let mut guesses =
+        (0..5000).map(|_| room.post("join", json!({ "code": "A", "name": "x", "password": PASSWORD })));
     guesses.find(|answer| answer.status != 403).unwrap().is_refusal(429, "wrong codes");
 
     (0..30).for_each(|pupil| drop(server.join(&format!("pupil {pupil}"))));
     assert_eq!(sign_in("PUPIL  7", PASSWORD).status, 200);
     assert_eq!(victim.get("me")["name"], "victim");
     for (path, of_what) in [("versions", "submissions"), ("trials", "trial matches")] {
-        let send = |_| victim.try_call("POST", &format!("/api/contests/artillery/{path}?file=a.txt"), b"x").unwrap();
+        let send =
+            |_| victim.try_call("POST", &format!("/api/contests/artillery/{path}?file=a.txt"), b"x").unwrap();
         (0..1000).map(send).find(|answer| answer.status != 200).unwrap().is_refusal(429, of_what);
     }
 }
@@ -88,7 +121,11 @@ fn a_new_password_ends_the_old_tokens() {
     let yard = Yard::new();
     let server = Server::start(&yard);
     let old = server.join("one");
-    let change = |password| server.stranger().post("password", json!({ "name": "one", "password": password, "new_password": "another one" }));
+    let change = |password| {
+        server
+            .stranger()
+            .post("password", json!({ "name": "one", "password": password, "new_password": "another one" }))
+    };
     change("a wild guess").is_refusal(401, "do not match");
     assert_eq!(server.with_token(&change(PASSWORD).json()["token"]).get("me")["name"], "one");
     old.fetch("me").is_refusal(401, "not valid");

@@ -33,7 +33,8 @@ fn twenty_kills_lose_and_duplicate_nothing() {
     server.edit("artillery", &["--settle-matches", "100000", "--settle-width", "10"]);
     let tokens = ["one", "two"].map(|name| json!(server.join(name).token));
     server.with_token(&tokens[0]).enter(0.3);
-    let (mut accepted, mut seen, mut in_flight) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::<i64, String>::new());
+    let (mut accepted, mut seen, mut in_flight) =
+        (BTreeMap::new(), BTreeMap::new(), BTreeMap::<i64, String>::new());
     let mut random = Seed(1).stream("kills", 0);
     for round in 0..20 {
         let uploader = |(team, token): (usize, &Value)| {
@@ -41,7 +42,9 @@ fn twenty_kills_lose_and_duplicate_nothing() {
             thread::spawn(move || {
                 let upload = |number: usize| {
                     let source = format!("{}\n// {round} {team} {number}", gunner(0.3));
-                    let answer = caller.try_call("POST", "/api/contests/artillery/versions?file=a.js", source.as_bytes()).ok()?;
+                    let answer = caller
+                        .try_call("POST", "/api/contests/artillery/versions?file=a.js", source.as_bytes())
+                        .ok()?;
                     Some((answer.json()["id"].as_i64().unwrap(), source))
                 };
                 Vec::from_iter((0..25).map_while(upload))
@@ -56,7 +59,12 @@ fn twenty_kills_lose_and_duplicate_nothing() {
         accepted.extend(uploaders.into_iter().flat_map(|uploader| uploader.join().unwrap()));
         let database = database(&yard);
         let mut booked = database.prepare("SELECT id, seed FROM bouts").unwrap();
-        in_flight.extend(booked.query_map([], |row| Ok((row.get(0)?, row.get(1)?))).unwrap().map(Result::<(i64, String), _>::unwrap));
+        in_flight.extend(
+            booked
+                .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))
+                .unwrap()
+                .map(Result::<(i64, String), _>::unwrap),
+        );
         server = server.restart(&[]);
     }
     server.edit("artillery", &["--settle-matches", "2"]);
@@ -95,7 +103,10 @@ fn a_backup_made_while_serving_is_a_whole_server() {
     let server = server.restart(&["--data", "copy"]);
     let one = server.with_token(&json!(one.token));
     assert!(server.standing("one").is_some());
-    assert_eq!((one.replay(&played["id"]).to_bytes(), one.fetch(&format!("versions/{id}/source")).text()), (replay, gunner(0.3)));
+    assert_eq!(
+        (one.replay(&played["id"]).to_bytes(), one.fetch(&format!("versions/{id}/source")).text()),
+        (replay, gunner(0.3))
+    );
 }
 
 #[test]
@@ -107,7 +118,10 @@ fn at_the_floor_matches_pause_and_uploads_still_fit() {
     let one = server.join("one");
     let id = one.enter(0.3);
     let queue = one.get("contests/artillery/queue");
-    assert_eq!((&queue["paused"], &queue["booked"], one.get(&format!("versions/{id}/matches"))), (&json!(true), &json!([]), json!([])));
+    assert_eq!(
+        (&queue["paused"], &queue["booked"], one.get(&format!("versions/{id}/matches"))),
+        (&json!(true), &json!([]), json!([]))
+    );
     server.restart(&[]).settled("one", 1);
 }
 
@@ -123,18 +137,36 @@ fn an_upload_that_does_not_fit_is_refused_and_harms_nothing() {
 
     // No file may pass 1 MiB, so the bot can be unpacked and checked, and then the database cannot take it.
     let mut limited = Command::new("sh");
-    limited.args(["-c", "trap '' XFSZ; exec prlimit --fsize=1048576 \"$0\" serve --port 0 --json", env!("CARGO_BIN_EXE_botyard")]);
+    limited.args([
+        "-c",
+        "trap '' XFSZ; exec prlimit --fsize=1048576 \"$0\" serve --port 0 --json",
+        env!("CARGO_BIN_EXE_botyard"),
+    ]);
     let server = Server::launch(&yard, limited.current_dir(yard.path("")));
     let mut random = Seed(1).stream("padding", 0);
     yard.write("large/bot.js", gunner(0.4));
     for name in ["large/a.bin", "large/b.bin"] {
         yard.write(name, Vec::from_iter((0..700_000).map(|_| random.bits() as u8)));
     }
-    yard.refuses(&["submit", "artillery", "large", "--server", &server.url, "--token", token.as_str().unwrap()], "disk is full");
+    yard.refuses(
+        &["submit", "artillery", "large", "--server", &server.url, "--token", token.as_str().unwrap()],
+        "disk is full",
+    );
     assert_eq!(server.with_token(&token).list("contests/artillery/versions").len(), 1);
 
     let server = server.restart(&[]);
-    assert_eq!(yard.json(&["submit", "artillery", "large", "--server", &server.url, "--token", token.as_str().unwrap()])["version"], 2);
+    assert_eq!(
+        yard.json(&[
+            "submit",
+            "artillery",
+            "large",
+            "--server",
+            &server.url,
+            "--token",
+            token.as_str().unwrap()
+        ])["version"],
+        2
+    );
     assert_books_balance(&database(&yard));
 }
 

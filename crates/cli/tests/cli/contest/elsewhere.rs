@@ -9,16 +9,24 @@ use super::{Caller, Server, gunner};
 use crate::support::{Background, Yard, eventually};
 
 fn connect(yard: &Yard, server: &Server, caller: &Caller, bot: &str) -> (Background, Value) {
-    let words = ["connect", "artillery", &server.url, bot, "--token", caller.token.as_ref().unwrap(), "--json"];
-    let mut process = Background(yard.command(&words).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    let words =
+        ["connect", "artillery", &server.url, bot, "--token", caller.token.as_ref().unwrap(), "--json"];
+    let mut process =
+        Background(yard.command(&words).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
     let verdict = serde_json::from_str(&process.stdout_line()).unwrap();
     (process, verdict)
 }
 
 fn assert_no_seed_twice(caller: &Caller, version: &Value) {
     let matches = caller.list(&format!("versions/{version}/matches"));
-    assert_eq!(BTreeSet::from_iter(matches.iter().map(|played| played["seed"].to_string())).len(), matches.len());
-    assert_eq!(BTreeSet::from_iter(matches.iter().map(|played| played["bots"][0]["id"] == *version)).len(), 2);
+    assert_eq!(
+        BTreeSet::from_iter(matches.iter().map(|played| played["seed"].to_string())).len(),
+        matches.len()
+    );
+    assert_eq!(
+        BTreeSet::from_iter(matches.iter().map(|played| played["bots"][0]["id"] == *version)).len(),
+        2
+    );
     assert_eq!(caller.get(&format!("versions/{version}/matches?faulty=true")), json!([]));
 }
 
@@ -35,7 +43,11 @@ fn a_remote_bot_plays_while_it_is_connected() {
     assert_no_seed_twice(&one, &verdict["id"]);
 
     drop(process);
-    let played = || server.standing("one").map(|standing| ["wins", "draws", "losses"].map(|count| standing[count].as_u64().unwrap()).iter().sum::<u64>());
+    let played = || {
+        server.standing("one").map(|standing| {
+            ["wins", "draws", "losses"].map(|count| standing[count].as_u64().unwrap()).iter().sum::<u64>()
+        })
+    };
     let before = played();
     server.edit("artillery", &["--settle-matches", "40", "--settle-width", "10"]);
     assert_eq!(connect(&yard, &server, &one, "broken.js").1["status"], "rejected");
@@ -68,7 +80,9 @@ print(server.server_port, flush=True)
 server.serve_forever()";
     let mut bot = Background::start(Command::new("python3").args(["-c", bot]).current_dir(yard.path("")));
     let (one, host) = (server.join("one"), format!("127.0.0.1:{}", bot.stdout_line()));
-    let submit = || one.post("contests/artillery/versions/url", json!({ "url": format!("http://{host}/hidden") })).json();
+    let submit = || {
+        one.post("contests/artillery/versions/url", json!({ "url": format!("http://{host}/hidden") })).json()
+    };
     assert!(submit()["reason"].as_str().unwrap().contains("allowed no host"));
     yard.json(&["admin", "hosts", "--set", "lab.test"]);
     assert!(submit()["reason"].as_str().unwrap().contains("only to: lab.test"));
@@ -81,14 +95,18 @@ server.serve_forever()";
     server.wait_until_idle();
     assert_no_seed_twice(&one, &id);
     let played = one.list(&format!("versions/{id}/matches")).remove(0);
-    let public = [server.stranger().fetch(&format!("versions/{id}")), server.stranger().fetch(&format!("matches/{}/watch", played["id"]))];
+    let public = [
+        server.stranger().fetch(&format!("versions/{id}")),
+        server.stranger().fetch(&format!("matches/{}/watch", played["id"])),
+    ];
     assert!(public.iter().all(|answer| answer.status == 200 && !answer.text().contains("/hidden")));
 
     // An entry is held to the list for as long as it plays.
     server.admin.put("admin/allowed-hosts", json!({ "hosts": [] })).json();
     std::fs::remove_file(yard.path("asked")).unwrap();
     let opponent = &server.standing("house:idle").unwrap()["id"];
-    let challenge = &one.post("contests/artillery/challenges", json!({ "opponent": opponent })).json()["matches"][0];
+    let challenge =
+        &one.post("contests/artillery/challenges", json!({ "opponent": opponent })).json()["matches"][0];
     eventually(|| one.fetch(&format!("matches/{challenge}")).status == 409);
     assert!(!yard.path("asked").exists());
 }

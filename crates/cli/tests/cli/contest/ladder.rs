@@ -16,7 +16,11 @@ fn a_bot_finds_its_place_and_then_the_ladder_goes_idle() {
     yard.write("one.toml", "rounds = 1\n");
     server.edit("artillery", &["--config", "one.toml", "--settle-matches", "80"]);
     let [good, bad] = ["good", "bad"].map(|name| server.join(name));
-    let starter = good.list("contests/artillery/starters").into_iter().find(|starter| starter["file"] == "bot.js").unwrap();
+    let starter = good
+        .list("contests/artillery/starters")
+        .into_iter()
+        .find(|starter| starter["file"] == "bot.js")
+        .unwrap();
     good.upload("artillery", "bot.js", starter["text"].as_str().unwrap()).json();
     bad.enter(0.0);
     server.wait_until_idle();
@@ -26,7 +30,9 @@ fn a_bot_finds_its_place_and_then_the_ladder_goes_idle() {
     assert_eq!(rookie["rating"], 0);
     let (anyone, id) = (server.stranger(), &good["id"]);
     let losses = anyone.list(&format!("versions/{id}/matches?outcome=loss"));
-    let is_its_loss = |played: &Value| played["bots"].as_array().unwrap().iter().any(|bot| bot["id"] == *id && bot["outcome"] == "loss");
+    let is_its_loss = |played: &Value| {
+        played["bots"].as_array().unwrap().iter().any(|bot| bot["id"] == *id && bot["outcome"] == "loss")
+    };
     assert!(!losses.is_empty() && losses.iter().all(is_its_loss));
     assert!(anyone.get(&format!("versions/{id}"))["ratings"].as_array().unwrap().len() > 1);
 
@@ -34,9 +40,15 @@ fn a_bot_finds_its_place_and_then_the_ladder_goes_idle() {
     let mut by_seed = BTreeMap::<String, Vec<[Value; 2]>>::new();
     let listed = anyone.list("contests/artillery/matches");
     for played in &listed {
-        by_seed.entry(played["seed"].to_string()).or_default().push([0, 1].map(|side| played["bots"][side]["id"].clone()));
+        by_seed
+            .entry(played["seed"].to_string())
+            .or_default()
+            .push([0, 1].map(|side| played["bots"][side]["id"].clone()));
     }
-    assert!(by_seed.values().all(|legs| matches!(&legs[..], [[a, b], [c, d]] if a == d && b == c)), "{by_seed:?}");
+    assert!(
+        by_seed.values().all(|legs| matches!(&legs[..], [[a, b], [c, d]] if a == d && b == c)),
+        "{by_seed:?}"
+    );
 
     std::thread::sleep(Duration::from_millis(1500));
     assert_eq!(anyone.list("contests/artillery/matches"), listed);
@@ -53,7 +65,8 @@ fn a_challenge_changes_no_rating() {
     let server = Server::start(&yard);
     let one = server.join("one");
     let champion = &server.settled("house:champion", 1)["id"];
-    let challenge = |opponent: &Value| one.post("contests/artillery/challenges", json!({ "opponent": opponent }));
+    let challenge =
+        |opponent: &Value| one.post("contests/artillery/challenges", json!({ "opponent": opponent }));
     challenge(champion).is_refusal(409, "submit a bot first");
     let ours = one.enter(0.3);
     server.wait_until_idle();
@@ -86,10 +99,13 @@ fn another_config_begins_a_season_and_the_last_one_stays() {
     assert_eq!(save("config", json!("rounds = 1\nmax_turns = 4")).json()["season"], 2);
     assert!(one.get("contests/artillery/rules")["markdown"].as_str().unwrap().contains("`max_turns = 4`"));
     server.settled("one", 1);
-    assert!(one.list(&format!("versions/{id}/matches")).iter().all(|played| played["steps"].as_u64() <= Some(4)));
+    assert!(
+        one.list(&format!("versions/{id}/matches")).iter().all(|played| played["steps"].as_u64() <= Some(4))
+    );
 
     let past = one.get("contests/artillery/seasons/1");
-    let then = past["standings"].as_array().unwrap().iter().find(|standing| standing["name"] == "one").unwrap();
+    let then =
+        past["standings"].as_array().unwrap().iter().find(|standing| standing["name"] == "one").unwrap();
     assert!(then["losses"].as_u64() >= old["losses"].as_u64() && past["season"] == 1);
     assert_eq!(one.list(&format!("versions/{id}/matches?season=1"))[0], old_match);
 

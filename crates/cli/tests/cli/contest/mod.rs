@@ -67,12 +67,22 @@ impl Answer {
 impl Caller {
     pub fn try_call(&self, method: &str, path: &str, body: &[u8]) -> Result<Answer, ureq::Error> {
         let mut request = Request::builder().method(method).uri(format!("{}{path}", self.url));
-        for (name, value) in self.headers.iter().cloned().chain(self.token.iter().map(|token| ("authorization", format!("Bearer {token}")))) {
+        for (name, value) in self
+            .headers
+            .iter()
+            .cloned()
+            .chain(self.token.iter().map(|token| ("authorization", format!("Bearer {token}"))))
+        {
             request = request.header(name, value);
         }
-        let agent: ureq::Agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
+        let agent: ureq::Agent =
+            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
         let (head, mut body) = agent.run(request.body(body)?)?.into_parts();
-        Ok(Answer { status: head.status.as_u16(), headers: head.headers, body: body.with_config().read_to_vec()? })
+        Ok(Answer {
+            status: head.status.as_u16(),
+            headers: head.headers,
+            body: body.with_config().read_to_vec()?,
+        })
     }
 
     pub fn call(&self, method: &str, path: &str, body: &Value) -> Answer {
@@ -102,7 +112,8 @@ impl Caller {
     }
 
     pub fn upload(&self, contest: &str, file: &str, content: impl AsRef<[u8]>) -> Answer {
-        self.try_call("POST", &format!("/api/contests/{contest}/versions?file={file}"), content.as_ref()).unwrap()
+        self.try_call("POST", &format!("/api/contests/{contest}/versions?file={file}"), content.as_ref())
+            .unwrap()
     }
 
     /// Gives the version's id.
@@ -122,7 +133,8 @@ impl<'a> Server<'a> {
     pub fn start(yard: &'a Yard) -> Self {
         let server = Self::launch(yard, &mut Self::command(yard, &["--games"]));
         yard.write("short.toml", "rounds = 1\nmax_turns = 8\n");
-        server.edit("artillery", &["--game", "artillery", "--config", "short.toml", "--settle-matches", "24"]);
+        server
+            .edit("artillery", &["--game", "artillery", "--config", "short.toml", "--settle-matches", "24"]);
         server
     }
 
@@ -134,9 +146,16 @@ impl<'a> Server<'a> {
         let log = File::options().append(true).create(true).open(yard.path("server.log")).unwrap();
         let mut process = Background(command.stdout(Stdio::piped()).stderr(log).spawn().unwrap());
         let facts: Value = serde_json::from_str(&process.stdout_line()).unwrap();
-        let [url, code, token] = ["url", "join_code", "admin_token"].map(|fact| facts[fact].as_str().map(String::from));
+        let [url, code, token] =
+            ["url", "join_code", "admin_token"].map(|fact| facts[fact].as_str().map(String::from));
         let url = url.unwrap();
-        Self { yard, process, admin: Caller { url: url.clone(), token, headers: Vec::new() }, url, code: code.unwrap() }
+        Self {
+            yard,
+            process,
+            admin: Caller { url: url.clone(), token, headers: Vec::new() },
+            url,
+            code: code.unwrap(),
+        }
     }
 
     /// Kills it, and starts it again on another port.
@@ -175,7 +194,10 @@ impl<'a> Server<'a> {
 
     /// Waits for that version's line on the leaderboard to settle.
     pub fn settled(&self, name: &str, version: u32) -> Value {
-        eventually(|| self.standing(name).is_some_and(|standing| standing["settled"] == true && standing["version"] == version));
+        eventually(|| {
+            self.standing(name)
+                .is_some_and(|standing| standing["settled"] == true && standing["version"] == version)
+        });
         self.standing(name).unwrap()
     }
 

@@ -9,7 +9,8 @@ fn a_broken_bot_never_replaces_a_working_one() {
     let server = Server::start(&yard);
     let one = server.join("one");
     one.enter(0.3);
-    let from_the_right = "def act(obs):\n    assert obs['active_bot_id'] == 'left'\n    return {'angle': 60, 'power': 0.3}\n";
+    let from_the_right =
+        "def act(obs):\n    assert obs['active_bot_id'] == 'left'\n    return {'angle': 60, 'power': 0.3}\n";
     let broken = [
         ("a.js", "\nfunction act(obs) { return {{ }", "SyntaxError", json!(2)),
         ("a.js", "function act(obs) {\n  for (;;);\n}", "budget", json!(null)),
@@ -22,7 +23,12 @@ fn a_broken_bot_never_replaces_a_working_one() {
     ];
     for (file, content, cause, line) in broken {
         let verdict = one.upload("artillery", file, content).json();
-        assert!(verdict["reason"].as_str().is_some_and(|reason| reason.to_lowercase().contains(&cause.to_lowercase())), "{verdict}");
+        assert!(
+            verdict["reason"]
+                .as_str()
+                .is_some_and(|reason| reason.to_lowercase().contains(&cause.to_lowercase())),
+            "{verdict}"
+        );
         assert_eq!((&verdict["status"], &verdict["version"]), (&json!("rejected"), &json!(null)));
         assert!(line.is_null() || verdict["problems"][0]["line"] == line, "{verdict}");
     }
@@ -51,7 +57,11 @@ fn the_same_content_is_the_same_version_and_keeps_its_results() {
     one.put("contests/artillery/entry", json!({ "version": 3 })).is_refusal(404, "no version 3");
     one.put("contests/artillery/entry", json!({ "version": 2 })).json();
     server.settled("one", 2);
-    assert!(one.list("contests/artillery/versions").iter().all(|version| version["rating"]["matches"].as_u64() >= Some(20)));
+    assert!(
+        one.list("contests/artillery/versions")
+            .iter()
+            .all(|version| version["rating"]["matches"].as_u64() >= Some(20))
+    );
 }
 
 #[test]
@@ -59,7 +69,9 @@ fn a_python_bot_cannot_read_the_data_folder() {
     let yard = Yard::new();
     let server = Server::start(&yard);
     let one = server.join("one");
-    let bot = |first_line: &str| format!("def act(obs):\n    {first_line}\n    return {{'angle': 60, 'power': 0.3}}\n");
+    let bot = |first_line: &str| {
+        format!("def act(obs):\n    {first_line}\n    return {{'angle': 60, 'power': 0.3}}\n")
+    };
     let nosy = bot(&format!("open({:?}, 'rb').read(1)", yard.path("botyard-data/botyard.db")));
     let verdict = one.upload("artillery", "a.py", nosy).json();
     assert!(verdict["reason"].as_str().unwrap().contains("PermissionError"), "{verdict}");
@@ -73,7 +85,9 @@ fn a_trial_is_private_unrated_and_cut_short_if_it_drags_on() {
     let yard = Yard::new();
     let server = Server::start(&yard);
     let [one, two] = ["one", "two"].map(|name| server.join(name));
-    let trial = |query: &str, source: &str| one.try_call("POST", &format!("/api/contests/artillery/trials?{query}"), source.as_bytes()).unwrap();
+    let trial = |query: &str, source: &str| {
+        one.try_call("POST", &format!("/api/contests/artillery/trials?{query}"), source.as_bytes()).unwrap()
+    };
     let tried = trial("file=a.js&opponent=idle&seed=5", &gunner(7.0)).json();
     assert_eq!((&tried["seed"], &tried["problems"][0]["kind"]), (&json!("5"), &json!("correction")));
     assert!(one.fetch("trial/watch").text().contains("house:idle"));
@@ -97,5 +111,8 @@ fn drafts_are_each_persons_own() {
     let [one, two] = ["one", "two"].map(|name| server.join(name));
     assert_eq!(one.put("contests/artillery/drafts/bot.py", json!({ "text": "é\0\r\n" })).status, 204);
     one.put("contests/artillery/drafts/other.py", json!({ "text": "" })).is_refusal(404, "starters");
-    assert_eq!((&one.list("contests/artillery/drafts")[0]["text"], two.get("contests/artillery/drafts")), (&json!("é\0\r\n"), json!([])));
+    assert_eq!(
+        (&one.list("contests/artillery/drafts")[0]["text"], two.get("contests/artillery/drafts")),
+        (&json!("é\0\r\n"), json!([]))
+    );
 }
