@@ -8,6 +8,7 @@ mod options;
 mod output;
 mod series;
 mod server_client;
+mod venue;
 
 use std::ffi::OsString;
 use std::io;
@@ -16,7 +17,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
 use crate::commands::{
-    about, admin, asm, check, compare, connect, entrant, fight, host, new, replay, serve, tournament, tune,
+    about, worker, admin, asm, check, compare, connect, entrant, fight, host, new, replay, serve, tournament, tune,
     watch,
 };
 use crate::game_flags::GameFlags;
@@ -79,6 +80,8 @@ enum Command {
     Submit(entrant::Submit),
     /// Manage a contest server's data
     Admin(admin::Admin),
+    /// Play the matches that `serve` and `tournament` queue on NATS
+    Worker(worker::Worker),
 }
 
 /// Whether the work met its check. Who won does not matter.
@@ -122,6 +125,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Join(join) => join.run(output),
         Command::Submit(submit) => submit.run(output),
         Command::Admin(admin) => admin.run(output),
+        Command::Worker(worker) => worker.run(output),
     };
     match verdict {
         Ok(verdict) => verdict as u8,

@@ -202,6 +202,13 @@ impl ViewerFlags {
     }
 }
 
+pub fn games_or_all(ids: Option<&[String]>) -> Result<Vec<&'static dyn AnyGame>> {
+    Ok(match ids {
+        Some(ids) => ids.iter().map(|id| botyard_catalog::game(id)).collect::<Result<_, _>>()?,
+        None => botyard_catalog::games().iter().map(Box::as_ref).collect(),
+    })
+}
+
 pub fn open_browser(url: &str) {
     if open::that_detached(url).is_err() {
         output::tell("No browser could be started; open that address in one.");

@@ -1,11 +1,13 @@
 //! Results go to stdout, and everything else to stderr.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use botyard_runner::replay::IMPORTED;
 use botyard_runner::{Ending, FaultCounts, MatchResult};
 use comfy_table::{CellAlignment, Table, presets};
 use serde::Serialize;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -88,4 +90,12 @@ pub fn describe_match(result: &MatchResult) -> String {
 
 pub fn repeatability(repeatable: bool) -> &'static str {
     if repeatable { "" } else { " (native and remote bots may play a seed differently next time)" }
+}
+
+/// A line of JSON for each event, or plain words for a person at a terminal.
+pub fn start_logging() {
+    let (log, ours) = (tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false), Targets::new().with_target("botyard", LevelFilter::INFO));
+    let log = if io::stderr().is_terminal() { log.boxed() } else { log.json().flatten_event(true).boxed() };
+    // A program that carries Botyard may have set up its own.
+    let _ = tracing_subscriber::registry().with(log.with_filter(ours)).try_init();
 }

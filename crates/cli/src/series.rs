@@ -2,19 +2,24 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use botyard_core::Seed;
-use botyard_league::{
-    BotRecord, Conduct, Court, Folder, LeagueError, LocalCourt, Manifest, MapRecord, Replays, Seeding,
-};
-use botyard_runner::{AnyGame, Arena, Entrant, Options, Timeout};
+use botyard_jobs::nats::{self, Address};
+use botyard_jobs::{Bot, Crew, JobCourt, Outcome, Player, Recording, Rulebook, Venue};
+use botyard_league::{BotRecord, Conduct, Court, Folder, LeagueError, Manifest, Replays, Seeding};
+use botyard_runner::{AnyGame, Entrant, Options, Timeout};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
 use crate::options::{JobsFlag, MatchFlags};
+use crate::venue::{self, NatsFlags};
+
+/// Long enough that handing a job over costs nothing to speak of.
+const LOCAL_JOB_TIME: Duration = Duration::from_millis(25);
 
 #[derive(Args)]
 pub struct SeriesFlags {
@@ -25,6 +30,8 @@ pub struct SeriesFlags {
     pub out: Option<PathBuf>,
     #[command(flatten)]
     pub each: MatchFlags,
+    #[command(flatten)]
+    nats: NatsFlags,
 }
 
 pub struct Series {
@@ -34,9 +41,9 @@ pub struct Series {
     pub entrants: Vec<Entrant>,
     pub maps: Vec<Option<String>>,
     pub seed: Seed,
-    arenas: Vec<Box<dyn Arena>>,
-    options: Options,
+    rulebook: Arc<Rulebook>,
     jobs: NonZeroUsize,
+    nats: Option<Address>,
     out: Option<PathBuf>,
 }
 
@@ -51,13 +58,13 @@ impl SeriesFlags {
         Ok(Series {
             entrants: self.each.trust.entrants(game, &bots)?,
             seed: seed.unwrap_or_else(|| self.each.settings.seed()),
-            options: self.each.options(),
+            rulebook: Arc::new(Rulebook::new(game, arenas, self.each.options())),
+            nats: self.nats.address(),
             jobs: self.jobs.count()?,
             out: self.out.clone(),
             game,
             bots,
             maps,
-            arenas,
         })
     }
 }
@@ -71,13 +78,18 @@ impl Series {
     pub fn adopt(&mut self, manifest: &Manifest) -> Result<()> {
         self.seed = manifest.seed;
         self.maps = manifest.maps.iter().map(|map| map.name.clone()).collect();
-        self.arenas =
-            manifest.maps.iter().map(|map| self.game.arena_of(&map.config)).collect::<Result<_, _>>()?;
-        self.options.team_size = manifest.team_size;
-        self.options.timeout = match &manifest.timeout {
+        let arenas = manifest.maps.iter().map(|map| self.game.arena_of(&map.config)).collect::<Result<_, _>>()?;
+        let timeout = match &manifest.timeout {
             Value::Null => Timeout::OfGame,
             timeout => timeout.as_u64().map(Duration::from_millis).map_or(Timeout::Never, Timeout::PerTurn),
         };
+        let options = Options { team_size: manifest.team_size, timeout, ..Options::default() };
+        self.rulebook = Arc::new(Rulebook::new(self.game, arenas, options));
+        // They may be given in any order, and with others, as by `bots/*`.
+        let place = |record: &BotRecord| self.entrants.iter().position(|entrant| entrant.name == record.name);
+        if let Some(places) = manifest.bots.iter().map(place).collect::<Option<Vec<_>>>() {
+            (self.bots, self.entrants) = places.into_iter().map(|place| (self.bots[place].clone(), self.entrants[place].clone())).unzip();
+        }
         Ok(())
     }
 
@@ -87,30 +99,15 @@ impl Series {
                 botyard_catalog::hash_of(written).with_context(|| format!("cannot read {}", entrant.name))?;
             anyhow::Ok(BotRecord { name: entrant.name.clone(), hash })
         };
-        let maps = self.maps.iter().zip(&self.arenas);
-        Ok(Manifest {
-            game: self.game.info().id.into(),
-            rules: self.game.info().rules,
-            seed: self.seed,
-            plan,
-            bots: self.bots.iter().zip(&self.entrants).map(bot).collect::<Result<_>>()?,
-            team_size: self.options.team_size,
-            timeout: match self.options.timeout {
-                Timeout::OfGame => Value::Null,
-                Timeout::PerTurn(deadline) => (deadline.as_millis() as u64).into(),
-                Timeout::Never => "none".into(),
-            },
-            maps: maps
-                .map(|(name, arena)| MapRecord { name: name.clone(), config: arena.config() })
-                .collect(),
-        })
+        let bots = self.bots.iter().zip(&self.entrants).map(bot).collect::<Result<_>>()?;
+        Ok(self.rulebook.manifest(self.seeding(), plan, bots))
     }
 
     /// Checks that matches of this many bots can be played, and only then opens `--out`, if it was given.
     pub fn open(&self, seats: usize, plan: Value, replays: Replays) -> Result<Option<(Folder, Manifest)>> {
-        self.arenas
-            .iter()
-            .try_for_each(|arena| arena.check(seats, self.options.team_size, self.seed.nth(0)))?;
+        for map in 0..self.maps.len() {
+            self.rulebook.arena(map).map_err(anyhow::Error::msg)?.check(seats, self.rulebook.team_size, self.seed.nth(0))?;
+        }
         let Some(out) = &self.out else { return Ok(None) };
         let manifest = self.manifest(plan)?;
         Ok(Some((Folder::open(out, &manifest, replays)?, manifest)))
@@ -123,6 +120,12 @@ impl Series {
         matches: Option<u64>,
         run: impl FnOnce(&mut dyn Court) -> Result<T, LeagueError>,
     ) -> Result<T> {
+        let (venue, bots, job_time): (Box<dyn Venue>, Vec<_>, _) = match &self.nats {
+            Some(address) => venue::cluster(address, self.game, &self.bots).map(|(cluster, bots)| (Box::new(cluster) as _, bots, nats::JOB_TIME))?,
+            None => (Box::new(Crew::new(None, self.jobs)), self.entrants.iter().cloned().map(Bot::Here).collect(), LOCAL_JOB_TIME),
+        };
+        let player = |(entrant, bot): (&Entrant, Bot)| Player { name: entrant.name.clone(), bot, params: entrant.params.clone() };
+        let players = &Vec::from_iter(self.entrants.iter().zip(bots).map(player));
         let bar = match matches {
             Some(matches) => ProgressBar::new(matches).with_style(ProgressStyle::with_template(
                 "{wide_bar} {human_pos}/{human_len} matches, {eta} left",
@@ -131,10 +134,10 @@ impl Series {
                 .with_style(ProgressStyle::with_template("{spinner} {human_pos} matches")?),
         };
         bar.tick();
-        let (Self { arenas, entrants, options, jobs, .. }, progress) = (self, &|matches| bar.inc(matches));
-        let mut court = LocalCourt { arenas, entrants, options: *options, jobs: *jobs, progress };
+        let (rulebook, progress) = (self.rulebook.clone(), &|outcomes: &[Outcome]| bar.inc(outcomes.len() as u64));
+        let mut court = JobCourt { venue: &*venue, rulebook, players, job_time, recording: &|_| Recording::Whole, progress };
         let outcome = match folder {
-            Some(folder) => run(&mut folder.resume(&mut court, progress)),
+            Some(folder) => run(&mut folder.resume(&mut court, &|matches| bar.inc(matches))),
             None => run(&mut court),
         };
         bar.finish_and_clear();

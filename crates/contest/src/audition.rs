@@ -69,7 +69,7 @@ impl Audition<'_> {
         entrants.insert(self.side, bot);
         let rulebook = &self.contest.rulebook;
         let arena = rulebook.arena(self.map).map_err(Refusal::bad)?;
-        match arena.play(&Vec::from_iter(&entrants), self.seed, rulebook.options()) {
+        match arena.play(&Vec::from_iter(&entrants), self.seed, rulebook.options(true)) {
             Ok(played) => self.hear(played.replay.expect("it was recorded")).map(Ok),
             Err(PlayError::Host { cause, .. }) => Ok(Err(format!("the server could not run it: {cause}"))),
             Err(error) => Err(Refusal::conflict(error)),

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::http::{Caller, Download, Json, ViewerPage, Visitor};
-use crate::store::{Sql, from_json};
+use crate::store::{Sql, Store, from_json};
 use crate::versions::{ById, Version};
 use crate::{Refusal, Result, Site, contests};
 
@@ -172,8 +172,8 @@ pub fn of_version(site: &Site, _: Visitor, at: OfVersion, (): ()) -> Result<Json
 }
 
 /// Stored replays name no team, so that a change of name reaches all of them.
-fn replay(site: &Site, id: i64, caller: Caller) -> Result<Replay> {
-    let (stored, versions) = site.store.read(|db| {
+pub fn replay(store: &Store, id: i64, caller: Caller) -> Result<Replay> {
+    let (stored, versions) = store.read(|db| {
         let Row { first, second, .. } = row(db, id)?;
         Ok((
             db.blob("SELECT replay FROM replays WHERE match = ?", [id])?,
@@ -193,12 +193,12 @@ fn replay(site: &Site, id: i64, caller: Caller) -> Result<Replay> {
 pub fn download(site: &Site, visitor: Visitor, at: ById, (): ()) -> Result<Download> {
     Ok(Download {
         name: format!("match-{}.replay", at.id),
-        content: replay(site, at.id, visitor.caller)?.to_bytes(),
+        content: replay(&site.store, at.id, visitor.caller)?.to_bytes(),
     })
 }
 
 pub fn watch(site: &Site, visitor: Visitor, at: ById, (): ()) -> Result<ViewerPage> {
-    Ok(viewer(&replay(site, at.id, visitor.caller)?))
+    Ok(viewer(&replay(&site.store, at.id, visitor.caller)?))
 }
 
 pub fn viewer(replay: &Replay) -> ViewerPage {

@@ -9,7 +9,7 @@ use crate::http::{Caller, Json, Member, Nothing, Session, Visitor};
 use crate::name::{Name, fold};
 use crate::store::Sql;
 use crate::teams::{self, Team};
-use crate::{Refusal, Result, Site, secrets};
+use crate::{Refusal, Result, Site, roster, secrets};
 
 pub const SESSION_SECONDS: i64 = 30 * 86_400;
 const TOKENS_KEPT: i64 = 50;
@@ -37,7 +37,7 @@ pub fn issue_token(db: &Connection, person: Option<i64>, for_browser: bool) -> R
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Joining {
-    /// The join code that the organiser gave out.
+    /// The join code, or the claim code that ties the account to a row of the organiser's roster.
     code: String,
     name: String,
     password: String,
@@ -46,23 +46,29 @@ pub struct Joining {
 /// Joining again with the same name and password signs in, as on a second computer.
 pub fn join(site: &Site, visitor: Visitor, _: Nothing, Json(form): Json<Joining>) -> Result<Session> {
     let code = secrets::code_as_issued(&form.code);
-    if site.store.read(|db| db.number("SELECT 1 FROM site WHERE join_code = ?", [&code]))? == 0 {
+    let unknown = || Refusal::forbidden("that is not the join code, or it is a claim code that has been used; ask the organiser");
+    let is_good = "SELECT 1 FROM site WHERE join_code = ?1 UNION SELECT 1 FROM roster WHERE code = ?1";
+    if site.store.read(|db| db.number(is_good, [&code]))? == 0 {
         site.limits.wrong_codes.spend("")?;
-        return Err(Refusal::forbidden("that is not the join code; ask the organiser for it"));
+        return Err(unknown());
     }
     let name = Name::new(&form.name)?;
     let taken = || Refusal::conflict("somebody has that name already; if it is you, the password is wrong");
-    if site.store.read(|db| is_taken(db, &name))? {
-        let person = person_with(site, &visitor, &form.name, &form.password)?.ok_or_else(taken)?;
-        return site.store.write(|db| visitor.session(db, Some(person)));
-    }
-    let password = secrets::hash_password(&form.password)?;
-    site.limits.joins.spend("")?;
+    let (known, password) = if site.store.read(|db| is_taken(db, &name))? {
+        (Some(person_with(site, &visitor, &form.name, &form.password)?.ok_or_else(taken)?), String::new())
+    } else {
+        site.limits.joins.spend("")?;
+        (None, secrets::hash_password(&form.password)?)
+    };
     site.store.write(|db| {
-        if is_taken(db, &name)? {
-            return Err(taken());
-        }
-        visitor.session(db, Some(add(db, &name, &password, teams::found(db, &name)?)?))
+        let person = match known {
+            _ if db.number(is_good, [&code])? == 0 => return Err(unknown()),
+            Some(person) => person,
+            None if is_taken(db, &name)? => return Err(taken()),
+            None => add(db, &name, &password, roster::team_for(db, &code, &name)?)?,
+        };
+        roster::claim(db, &code, person)?;
+        visitor.session(db, Some(person))
     })
 }
 

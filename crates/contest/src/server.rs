@@ -26,16 +26,20 @@ pub struct Options {
     pub jobs: NonZeroUsize,
     /// Scheduling pauses while less than this is free.
     pub floor_bytes: u64,
+    /// Without it, matches are played here.
+    pub nats: Option<botyard_jobs::nats::Address>,
+    /// By which other computers reach the server, for the projector page.
+    pub network_urls: Vec<String>,
 }
 
 /// Ready to serve, with its leaderboards worked out.
 pub struct Server {
     /// Only on the first start, since no more than its hash is stored.
     pub admin_token: Option<String>,
-    pub join_code: String,
+    pub join_code: Option<String>,
     /// What the organiser should be told.
     pub warnings: Vec<String>,
-    site: Arc<Site>,
+    pub(crate) site: Arc<Site>,
     steward: (Steward, Inbox),
     runtime: Runtime,
     signals: [Signal; 2],
@@ -43,9 +47,10 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn open(Options { data, games, jobs, floor_bytes }: Options) -> Result<Self> {
-        let store = Store::open_or_create(&data)?;
-        let lock = File::create(data.join("serve.lock")).map_err(Refusal::of_file(&data))?;
+    pub fn open(options: Options) -> Result<Self> {
+        let Options { data, games, .. } = &options;
+        let store = Store::open_or_create(data)?;
+        let lock = File::create(data.join("serve.lock")).map_err(Refusal::of_file(data))?;
         lock.try_lock()
             .map_err(|_| Refusal::conflict(format!("another server is running on {}", data.display())))?;
         // Every browser and every bot takes some, and the usual soft limit is 1,024.
@@ -53,9 +58,9 @@ impl Server {
         let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
 
         let (handle, inbox) = Handle::new();
-        let site = Arc::new(Site::new(store, handle, jobs, floor_bytes)?);
+        let site = Arc::new(Site::new(store, handle, &options)?);
         let mut warnings = Vec::from_iter(site.natives.warning());
-        let admin_token = site.store.write(|db| found(db, &games))?;
+        let admin_token = site.store.write(|db| found(db, games))?;
         for Contest { id, spec, .. } in site.store.read(Contest::all)? {
             // After an upgrade the same spec may mean other rules.
             if let Err(error) = site.store.write(|db| contests::save(db, &id, &spec)) {
@@ -64,7 +69,7 @@ impl Server {
         }
         let (runtime, signals) = runtime().map_err(Refusal::of_host)?;
         let (join_code, steward) =
-            (site.store.read(SiteSettings::of)?.join_code, Steward::new(site.clone(), jobs)?);
+            (site.store.read(SiteSettings::of)?.join_code, Steward::new(site.clone())?);
         Ok(Self {
             admin_token,
             join_code,
@@ -77,6 +82,18 @@ impl Server {
         })
     }
 
+    /// Plays as ever, and listens to nobody. Ctrl-C ends the process.
+    pub(crate) fn rehearse(self) -> Arc<Site> {
+        let Self { site, steward: (steward, inbox), runtime, signals: [mut interrupt, mut terminate], .. } = self;
+        thread::spawn(move || steward.run(inbox));
+        thread::spawn(move || {
+            runtime.block_on(async { tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} } });
+            std::process::exit(130);
+        });
+        start_officials(&site);
+        site
+    }
+
     /// Returns after Ctrl-C or SIGTERM, once requests in hand are answered. Matches in play stay booked.
     pub fn serve(self, listener: TcpListener) -> Result<()> {
         let Self {
@@ -84,6 +101,7 @@ impl Server {
         } = self;
         let (alive, mut gone) = tokio::sync::oneshot::channel::<()>();
         let steward = thread::spawn(move || (steward.run(inbox), alive).0);
+        start_officials(&site);
         let stop = async {
             tokio::select! {
                 _ = interrupt.recv() => {}
@@ -102,6 +120,14 @@ impl Server {
         served.map_err(Refusal::of_host)?;
         steward.join().map_err(|_| Refusal::of_host("the scheduler failed; the message above says where"))?;
         site.store.settle()
+    }
+}
+
+/// All that these threads do can be cut short at any moment, so nothing waits for them.
+fn start_officials(site: &Arc<Site>) {
+    for work in [crate::milestones::examine, crate::finals::judge] {
+        let site = site.clone();
+        thread::spawn(move || work(&site));
     }
 }
 

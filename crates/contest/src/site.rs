@@ -1,7 +1,7 @@
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use botyard_jobs::Shelf;
+use botyard_jobs::nats::Cluster;
+use botyard_jobs::{Crew, Fetch, Shelf, Venue};
 use rusqlite::Connection;
 use tokio::sync::Semaphore;
 
@@ -14,12 +14,18 @@ use crate::metrics::Metrics;
 use crate::remote::Lobby;
 use crate::store::{Sql, Store};
 use crate::trials::Trials;
-use crate::{Refusal, Result};
+use crate::{Options, Refusal, Result};
 
 /// All that a running server shares between its threads.
 pub struct Site {
     pub store: Arc<Store>,
     pub shelf: Arc<Shelf>,
+    /// This machine's threads.
+    pub crew: Arc<Crew>,
+    /// Where uploaded and house bots play: the crew, or workers.
+    pub venue: Arc<dyn Venue>,
+    /// By which other computers reach the server.
+    pub network_urls: Vec<String>,
     pub steward: Handle,
     pub boards: Boards,
     pub lobby: Lobby,
@@ -35,7 +41,8 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn new(store: Store, steward: Handle, cores: NonZeroUsize, floor_bytes: u64) -> Result<Self> {
+    pub fn new(store: Store, steward: Handle, options: &Options) -> Result<Self> {
+        let &Options { jobs: cores, floor_bytes, .. } = options;
         let (folder, store) = (store.folder.join("unpacked"), Arc::new(store));
         let source = store.clone();
         let fetch = move |hash: &str| match source
@@ -44,13 +51,17 @@ impl Site {
             Ok(zip) => zip.ok_or_else(|| "its source has been deleted".to_string()),
             Err(error) => Err(error.to_string()),
         };
-        let shelf = Arc::new(Shelf::new(folder.clone(), Box::new(fetch)).map_err(Refusal::of_file(&folder))?);
+        let fetch: Fetch = Arc::new(fetch);
+        let shelf = Arc::new(Shelf::new(folder.clone(), fetch.clone()).map_err(Refusal::of_file(&folder))?);
+        let crew = Arc::new(Crew::new(Some(shelf.clone()), cores));
+        let venue: Arc<dyn Venue> = match &options.nats {
+            Some(address) => Arc::new(Cluster::connect(address, fetch).map_err(|error| Refusal::of_host(format!("{error:#}")))?),
+            None => crew.clone(),
+        };
         let [hashing, checking] = [1, 2].map(|each| Arc::new(Semaphore::new(each * cores.get())));
         let (boards, lobby, trials, limits, metrics) = Default::default();
         let natives = Natives::probe();
-        Ok(Self {
-            store,
-            shelf,
+        Ok(Self { store, shelf, crew, venue, network_urls: options.network_urls.clone(),
             steward,
             boards,
             lobby,

@@ -1,10 +1,9 @@
 //! A submission plays from each side before it counts. One that has a fault changes nothing.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use botyard_core::Seed;
-use botyard_jobs::{Bot, Bundle, Kind, Loaded};
+use botyard_jobs::{Bundle, Kind, Loaded};
 use botyard_runner::random_bits;
 use rusqlite::Connection;
 use schemars::JsonSchema;
@@ -34,26 +33,17 @@ impl Candidate {
     }
 
     /// A refusal of its kind counts as a failure to load.
-    pub fn load(&self, site: &Site, contest: &Contest, member: Member) -> Result<Arc<Loaded>> {
+    pub fn load(&self, site: &Site, contest: &Contest, member: Member) -> Result<Loaded> {
         let game = contest.game()?;
         if let Err(why) = site.store.read(|db| site.gate(db))?.admits(&contest.spec, self.kind, &self.source)
         {
-            return Ok(Arc::new(Loaded::failed(why)));
+            return Ok(Loaded::failed(why));
         }
-        let bot = match (&self.bundle, self.kind) {
-            (Some(bundle), _) => {
-                return site
-                    .shelf
-                    .load(game, bundle)
-                    .map(Arc::new)
-                    .map_err(Refusal::of_file(&site.store.folder));
-            }
-            (None, Kind::Url) => Bot::Url(self.source.clone()),
-            (None, _) => {
-                Bot::Here(site.lobby.entrant((member.team, contest.id.clone(), self.source.clone())))
-            }
-        };
-        Ok(bot.load(game, &site.shelf).unwrap_or_else(|why| Arc::new(Loaded::failed(why))))
+        Ok(match (&self.bundle, self.kind) {
+            (Some(bundle), _) => site.shelf.load(game, bundle).map_err(Refusal::of_file(&site.store.folder))?,
+            (None, Kind::Url) => Loaded::named(game, &self.source),
+            (None, _) => site.lobby.entrant((member.team, contest.id.clone(), self.source.clone())).into(),
+        })
     }
 
     fn known(&self, db: &Connection, contest: &str, team: i64) -> Result<Option<Version>> {
@@ -126,10 +116,12 @@ enum Status {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Verdict {
+    /// Why it will count on the ladder alone, and not for finals or milestones.
+    warning: Option<String>,
     status: Status,
     /// Its number in your team. Null, as is `id`, if it was rejected.
     version: Option<u32>,
-    id: Option<i64>,
+    pub id: Option<i64>,
     /// Your team had this very bot already, so it is that version again, with its rating.
     known: bool,
     /// Why it was rejected.
@@ -139,9 +131,9 @@ pub struct Verdict {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct OfFile {
-    contest: String,
+    pub contest: String,
     /// The name of the file in the body. Its ending says what it is.
-    file: String,
+    pub file: String,
 }
 
 pub fn upload(site: &Site, member: Member, at: OfFile, upload: Upload) -> Result<Json<Verdict>> {
@@ -194,6 +186,7 @@ fn submit(
     read: impl FnOnce(&Contest) -> Result<Candidate, String>,
 ) -> Result<Json<Verdict>> {
     let (contest, gate) = site.store.read(|db| Ok((Contest::get(db, contest)?, site.gate(db)?)))?;
+    site.store.read(|db| contest.check_open(db, member.team))?;
     let verdict = match read(&contest) {
         Err(why) => rejection(vec![Problem::new("load", why, None)]),
         Ok(candidate) => {
@@ -209,10 +202,15 @@ fn submit(
                 let Version { number, id, .. } =
                     site.change(|db| candidate.enter(db, &contest.id, member.team, at))?;
                 let (status, known) = (Status::Accepted, known.is_some());
-                Verdict { status, version: Some(number), id: Some(id), known, reason: None, problems }
+                let warning = site.store.read(|db| contest.warning(db, member.team, candidate.bundle.is_none(), at))?;
+ Verdict { warning, status, version: Some(number), id: Some(id), known, reason: None, problems }
             }
         }
     };
+    if verdict.id.is_none() {
+        let sql = "INSERT INTO rulings (contest, team, rejections) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET rejections = rejections + 1";
+        site.store.write(|db| db.run(sql, (&contest.id, member.team)))?;
+    }
     let status = if verdict.id.is_some() { "accepted" } else { "rejected" };
     site.metrics.submissions.get_or_create(&[("status", status.into())]).inc();
     tracing::info!(contest = contest.id, team = member.team, status, version = verdict.version, "submission");
@@ -224,5 +222,5 @@ fn rejection(problems: Vec<Problem>) -> Verdict {
         Some(step) => format!("{kind} at step {step} of a trial match: {message}"),
         None => message.clone(),
     });
-    Verdict { status: Status::Rejected, version: None, id: None, known: false, reason, problems }
+    Verdict { warning: None, status: Status::Rejected, version: None, id: None, known: false, reason, problems }
 }

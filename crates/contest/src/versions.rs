@@ -1,6 +1,6 @@
 //! A version is one content of a team's bot. It never changes, and has a rating of its own.
 
-use botyard_jobs::{Bot, Bundle, Kind};
+use botyard_jobs::{Bot, Bundle, Kind, Loaded, Player};
 use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,7 @@ impl Version {
             SELECT named_versions.* FROM teams CROSS JOIN named_versions ON named_versions.id = (
                 SELECT version FROM choices WHERE contest = ?1 AND team = teams.id AND at <= ?2
                 ORDER BY at DESC, id DESC LIMIT 1)
-            WHERE folded IS NOT NULL";
+            WHERE folded IS NOT NULL AND teams.id NOT IN (SELECT team FROM rulings WHERE contest = ?1 AND disqualified)";
         db.all(sql, (contest, until))
     }
 
@@ -67,16 +67,15 @@ impl Version {
         matches!(self.kind, Some(Kind::Remote | Kind::Url))
     }
 
-    pub fn bot(&self, site: &Site) -> Bot {
+    pub fn player(&self, site: &Site, contest: &Contest) -> Result<Player, String> {
         let source = self.source.clone();
-        match (self.kind, self.team) {
+        let bot = match (self.kind, self.team) {
             (None, _) | (_, None) => Bot::House(source),
-            (Some(Kind::Url), _) => Bot::Url(source),
-            (Some(Kind::Remote), Some(team)) => {
-                Bot::Here(site.lobby.entrant((team, self.contest.clone(), source)))
-            }
+            (Some(Kind::Url), _) => Bot::Here(Loaded::named(contest.rulebook.game()?, &source).entrant?),
+            (Some(Kind::Remote), Some(team)) => Bot::Here(site.lobby.entrant((team, self.contest.clone(), source))),
             (Some(_), _) => Bot::Bundle(source),
-        }
+        };
+        Ok(Player { name: format!("#{}", self.id), bot, params: Default::default() })
     }
 
     pub fn choose(&self, db: &Connection, at: i64) -> Result<()> {
@@ -137,6 +136,7 @@ pub fn go_back(
         let contest = Contest::get(db, &at.contest)?;
         let version = Version::numbered(db, &contest.id, member.team, choice.version)?;
         site.gate(db)?.admits_version(&contest.spec, &version).map_err(Refusal::conflict)?;
+        contest.check_open(db, member.team)?;
         version.choose(db, now()).map(|()| Json(version))
     })
 }

@@ -75,6 +75,8 @@ impl Kind {
 pub struct Bundle {
     files: BTreeMap<String, Vec<u8>>,
     entry: String,
+    /// Its entry keeps its name and is run as a file, so that it plays just as it does where it came from.
+    is_file: bool,
     pub kind: Kind,
 }
 
@@ -92,7 +94,35 @@ impl Bundle {
 
     /// Takes what [`to_zip`](Self::to_zip) gave.
     pub fn of_zip(game: &dyn AnyGame, zip: &[u8]) -> Result<Self, String> {
-        Self::of_files(game, unzip(zip)?)
+        match ZipArchive::new(Cursor::new(zip)).map(|zip| String::from_utf8_lossy(zip.comment()).into_owned()) {
+            Ok(entry) if !entry.is_empty() => Self::with_entry(game, unzip(zip)?, entry),
+            _ => Self::of_files(game, unzip(zip)?),
+        }
+    }
+
+    /// Takes those beside it that it mentions too.
+    pub fn of_file(game: &dyn AnyGame, file: &Path) -> Result<Self, String> {
+        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut files = Gathered::default();
+        for (path, content) in botyard_catalog::sources_of(file).map_err(|error| error.to_string())? {
+            files.add(name(&path), &content[..])?;
+        }
+        Self::with_entry(game, files.files, name(file))
+    }
+
+    fn with_entry(game: &dyn AnyGame, files: BTreeMap<String, Vec<u8>>, entry: String) -> Result<Self, String> {
+        let kind = files.get(&entry).and_then(|content| Kind::of_file(game, &entry, content)).map(|(kind, _)| kind);
+        Ok(Self { kind: kind.ok_or("only a source file, a wasm module or a Linux executable can be sent")?, files, entry, is_file: true })
+    }
+
+    /// How to name it as a bot, once it is unpacked in `folder`.
+    pub(crate) fn path_in(&self, folder: &Path) -> std::path::PathBuf {
+        if self.is_file { folder.join(&self.entry) } else { folder.into() }
+    }
+
+    /// Each with its path and its mode.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8], u32)> {
+        self.files.iter().map(|(path, content)| (path.as_str(), &content[..], self.mode(path)))
     }
 
     pub fn of_folder(game: &dyn AnyGame, folder: &Path) -> Result<Self, String> {
@@ -131,7 +161,7 @@ impl Bundle {
         if let Some(path) = files.keys().find(|path| is_folder(path)) {
             return Err(format!("{path} is both a file and a folder"));
         }
-        Ok(Self { files, entry, kind })
+        Ok(Self { files, entry, is_file: false, kind })
     }
 
     pub fn hash(&self) -> String {
@@ -139,6 +169,9 @@ impl Bundle {
         for (path, content) in &self.files {
             hasher.update(blake3::hash(path.as_bytes()).as_bytes());
             hasher.update(blake3::hash(content).as_bytes());
+        }
+        if self.is_file {
+            hasher.update(self.entry.as_bytes());
         }
         hasher.finalize().to_string()
     }
@@ -154,6 +187,9 @@ impl Bundle {
             for (path, content) in &self.files {
                 zip.start_file(path, SimpleFileOptions::default().unix_permissions(self.mode(path)))?;
                 zip.write_all(content)?;
+            }
+            if self.is_file {
+                zip.set_comment(self.entry.as_str())?;
             }
             zip.finish()
         };

@@ -1,106 +1,105 @@
 //! The threads that play jobs on this machine.
 //!
-//! There is a post for each core. A thread whose job drags on gives its post up to a new thread and finishes beside
-//! it, so that one slow bot holds nobody up. Bots are charged for CPU time or work, so sharing a core costs them nothing.
+//! There is a post for each core. A thread whose job drags on can be made to give its post up to a new thread and finish
+//! beside it, so that one slow bot holds nobody up. Bots are charged for CPU time or work, so sharing a core costs them nothing.
 
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use botyard_links::{Core, WarmInterpreters};
 
-use crate::{Failure, Job, Outcome, Shelf};
+use crate::{Failure, Job, OnDone, Shelf, Venue};
 
 const PATIENCE: Duration = Duration::from_secs(2);
 const LINGERERS_FOR_EACH_POST: usize = 2;
 
-pub struct Done {
-    pub ticket: u64,
-    pub outcomes: Result<Vec<Outcome>, Failure>,
-}
-
 pub struct Crew(Arc<Shared>);
 
 struct Shared {
-    shelf: Arc<Shelf>,
+    shelf: Option<Arc<Shelf>>,
     cores: Vec<Core>,
-    on_done: Box<dyn Fn(Done) + Send + Sync>,
     state: Mutex<State>,
     job_came: Condvar,
 }
 
 #[derive(Default)]
 struct State {
-    ready: VecDeque<(u64, Job)>,
+    ready: VecDeque<(Job, OnDone)>,
     posts: Vec<Post>,
     lingerers: usize,
     dismissed: bool,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Post {
     /// Counts the threads that have held it.
     holder: u64,
+    thread: Option<JoinHandle<()>>,
     busy_since: Option<Instant>,
 }
 
 impl Crew {
-    pub fn new(
-        shelf: Arc<Shelf>,
-        posts: NonZeroUsize,
-        on_done: impl Fn(Done) + Send + Sync + 'static,
-    ) -> Self {
-        let state = Mutex::new(State { posts: vec![Post::default(); posts.get()], ..State::default() });
-        let (cores, on_done) = (Core::available(), Box::new(on_done));
-        let crew = Self(Arc::new(Shared { shelf, cores, on_done, state, job_came: Condvar::new() }));
-        (0..posts.get()).for_each(|post| crew.hire(post, 0));
+    pub fn new(shelf: Option<Arc<Shelf>>, posts: NonZeroUsize) -> Self {
+        let crew = Self(Arc::new(Shared { shelf, cores: Core::available(), state: Mutex::default(), job_came: Condvar::new() }));
+        let mut state = crew.0.lock();
+        state.posts = (0..posts.get()).map(|post| crew.hire(post, 0)).collect();
+        drop(state);
         crew
     }
 
-    /// The jobs that no thread has taken yet.
-    pub fn waiting(&self) -> usize {
-        self.0.lock().ready.len()
-    }
-
-    pub fn push(&self, ticket: u64, job: Job) {
-        self.0.lock().ready.push_back((ticket, job));
-        self.0.job_came.notify_one();
-    }
-
     /// For a job that mostly waits for the network, and so needs no post.
-    pub fn play_aside(&self, ticket: u64, job: Job) {
+    pub fn play_aside(&self, job: Job, on_done: OnDone) {
         let shared = self.0.clone();
-        thread::spawn(move || shared.play(ticket, &job));
+        thread::spawn(move || on_done(shared.play(&job)));
     }
 
-    /// Is to be called about once a second while jobs wait.
+    /// Is to be called about once a second, by whoever wants slow jobs to make way.
     pub fn relieve_the_slow(&self) {
         let State { ready, posts, lingerers, .. } = &mut *self.0.lock();
         let most = LINGERERS_FOR_EACH_POST * posts.len();
         for (number, post) in posts.iter_mut().enumerate() {
             let drags_on = post.busy_since.is_some_and(|since| since.elapsed() > PATIENCE);
             if drags_on && !ready.is_empty() && *lingerers < most {
-                *post = Post { holder: post.holder + 1, busy_since: None };
+                *post = self.hire(number, post.holder + 1);
                 *lingerers += 1;
-                self.hire(number, post.holder);
             }
         }
     }
 
-    fn hire(&self, post: usize, holder: u64) {
+    fn hire(&self, post: usize, holder: u64) -> Post {
         let shared = self.0.clone();
-        thread::spawn(move || shared.hold(post, holder));
+        Post { holder, thread: Some(thread::spawn(move || shared.hold(post, holder))), busy_since: None }
     }
 }
 
-/// Jobs in hand are left to finish unheeded.
+impl Venue for Crew {
+    fn push(&self, job: Job, on_done: OnDone) {
+        self.0.lock().ready.push_back((job, on_done));
+        self.0.job_came.notify_one();
+    }
+
+    fn width(&self) -> usize {
+        self.0.lock().posts.len()
+    }
+
+    fn waiting(&self) -> usize {
+        self.0.lock().ready.len()
+    }
+}
+
+/// Idle threads are waited for, since they keep interpreters. Jobs in hand are left to finish unheeded.
 impl Drop for Crew {
     fn drop(&mut self) {
-        self.0.lock().dismissed = true;
+        let mut state = self.0.lock();
+        state.dismissed = true;
+        let idle = Vec::from_iter(state.posts.iter_mut().filter_map(|post| post.thread.take().filter(|_| post.busy_since.is_none())));
+        drop(state);
         self.0.job_came.notify_all();
+        idle.into_iter().for_each(|thread| drop(thread.join()));
     }
 }
 
@@ -110,33 +109,40 @@ impl Shared {
     }
 
     fn hold(&self, post: usize, holder: u64) {
-        // A pipe is several times quicker when both of its ends are on one core.
-        if let Some(core) = self.cores.iter().cycle().nth(post) {
-            core.hold_this_thread();
-        }
-        let _warm = WarmInterpreters::on_this_thread();
-        while let Some((ticket, job)) = self.take(post, holder) {
-            self.play(ticket, &job);
+        let (_warm, mut core) = (WarmInterpreters::on_this_thread(), self.cores.iter().cycle().nth(post));
+        while let Some((job, on_done)) = self.take(post) {
+            // A pipe is several times quicker when both of its ends are on one core.
+            if let Some(core) = core.take_if(|_| job.has_processes()) {
+                core.hold_this_thread();
+            }
+            let outcomes = self.play(&job);
+            let keeps_post = self.rest(post, holder);
+            on_done(outcomes);
+            if !keeps_post {
+                return;
+            }
         }
     }
 
-    fn take(&self, post: usize, holder: u64) -> Option<(u64, Job)> {
-        let mut state = self.lock();
-        if state.posts[post].holder != holder {
-            state.lingerers -= 1;
-            return None;
-        }
-        state.posts[post].busy_since = None;
-        let mut state =
-            self.job_came.wait_while(state, |state| state.ready.is_empty() && !state.dismissed).ok()?;
+    fn take(&self, post: usize) -> Option<(Job, OnDone)> {
+        let mut state = self.job_came.wait_while(self.lock(), |state| state.ready.is_empty() && !state.dismissed).ok()?;
         state.posts[post].busy_since = Some(Instant::now());
         state.ready.pop_front().filter(|_| !state.dismissed)
     }
 
-    fn play(&self, ticket: u64, job: &Job) {
-        let outcomes = catch_unwind(AssertUnwindSafe(|| job.play(&self.shelf))).unwrap_or_else(|_| {
-            Err(Failure::of_host("Botyard panicked while playing it; its log says where"))
-        });
-        (self.on_done)(Done { ticket, outcomes });
+    /// Says whether the post is still this thread's.
+    fn rest(&self, post: usize, holder: u64) -> bool {
+        let mut state = self.lock();
+        if state.posts[post].holder == holder {
+            state.posts[post].busy_since = None;
+        } else {
+            state.lingerers -= 1;
+        }
+        state.posts[post].holder == holder
+    }
+
+    fn play(&self, job: &Job) -> crate::Outcomes {
+        catch_unwind(AssertUnwindSafe(|| job.play(self.shelf.as_deref())))
+            .unwrap_or_else(|_| Err(Failure::of_host("Botyard panicked in a match; its log says where")))
     }
 }

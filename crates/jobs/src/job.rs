@@ -1,21 +1,41 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use botyard_core::Seed;
-use botyard_runner::{AnyGame, Arena, Entrant, MatchResult, Options, PlayError};
+use botyard_core::{Params, Seed};
+use botyard_league::{BotRecord, Manifest, MapRecord, Seeding};
+use botyard_runner::{AnyGame, Arena, Entrant, MatchResult, Options, PlayError, Timeout};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{Loaded, Shelf};
 
+/// Somewhere that plays jobs.
+pub trait Venue: Send + Sync {
+    /// Calls `on_done` once, on some other thread, however often the job has to be played.
+    fn push(&self, job: Job, on_done: OnDone);
+
+    /// How many jobs it plays at once.
+    fn width(&self) -> usize;
+
+    /// The jobs that nobody has begun.
+    fn waiting(&self) -> usize;
+}
+
+/// One for each fixture.
+pub type Outcomes = Result<Vec<Outcome>, Failure>;
+pub type OnDone = Box<dyn FnOnce(Outcomes) + Send>;
+
 /// All that decides a match, but for its bots and its seed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Rulebook {
     pub game: String,
     pub rules: u32,
     /// A resolved config for each map.
     pub configs: Vec<Value>,
     pub team_size: usize,
+    pub timeout: Timeout,
+    #[serde(skip)]
+    arenas: OnceLock<Result<Vec<Box<dyn Arena>>, String>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,111 +44,164 @@ pub enum Bot {
     House(String),
     /// By its hash.
     Bundle(String),
-    Url(String),
-    /// One that only this process can reach.
+    /// One that only this process can run or reach. No queue carries it, so none can make a worker run a command.
     #[serde(skip)]
     Here(Entrant),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
+pub struct Player {
+    /// No other in its job has it.
+    pub name: String,
+    pub bot: Bot,
+    pub params: Params,
+}
+
+#[derive(Clone)]
 pub struct Job {
     pub rulebook: Arc<Rulebook>,
-    /// Each has a name of its own.
-    pub bots: Vec<(String, Bot)>,
+    pub players: Vec<Player>,
     pub fixtures: Vec<Fixture>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fixture {
     /// In the order of their seats.
-    pub bots: Vec<usize>,
+    pub players: Vec<usize>,
     pub seed: Seed,
     pub map: usize,
+    /// Laid over each seat's own. Empty if there are none.
+    pub params: Vec<Params>,
+    pub recording: Recording,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Recording {
+    None,
+    /// With no logs or drawings.
+    Public,
+    Whole,
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Outcome {
     pub result: MatchResult,
-    pub replay: Vec<u8>,
     pub time: Duration,
+    /// Empty if it was not recorded.
+    #[serde(skip)]
+    pub replay: Vec<u8>,
 }
 
 /// The host's doing, so the job has no results.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
-    /// The bot that could not be run, if that was the trouble.
-    pub bot: Option<usize>,
+    /// The player that could not be run, if that was the trouble.
+    pub player: Option<usize>,
     pub cause: String,
 }
 
 impl Failure {
     pub(crate) fn of_host(cause: impl ToString) -> Self {
-        Self { bot: None, cause: cause.to_string() }
+        Self { player: None, cause: cause.to_string() }
     }
 }
 
 impl Rulebook {
+    /// Takes an arena for each map.
+    pub fn new(game: &dyn AnyGame, arenas: Vec<Box<dyn Arena>>, options: Options) -> Self {
+        let (info, configs) = (game.info(), arenas.iter().map(|arena| arena.config()).collect());
+        let Options { team_size, timeout, .. } = options;
+        Self { game: info.id.into(), rules: info.rules, configs, team_size, timeout, arenas: Ok(arenas).into() }
+    }
+
     pub fn game(&self) -> Result<&'static dyn AnyGame, String> {
         let game = botyard_catalog::game(&self.game).map_err(|error| error.to_string())?;
         match game.info().rules {
             rules if rules == self.rules => Ok(game),
-            rules => {
-                Err(format!("this Botyard has version {rules} of {}'s rules, not {}", self.game, self.rules))
-            }
+            rules => Err(format!("this Botyard has version {rules} of {}'s rules, not {}", self.game, self.rules)),
         }
     }
 
-    pub fn arena(&self, map: usize) -> Result<Box<dyn Arena>, String> {
-        let config = self.configs.get(map).ok_or("there is no such map")?;
-        self.game()?.arena_of(config).map_err(|error| error.to_string())
+    pub fn arena(&self, map: usize) -> Result<&dyn Arena, String> {
+        let arenas = self.arenas.get_or_init(|| {
+            let game = self.game()?;
+            self.configs.iter().map(|config| game.arena_of(config).map_err(|error| error.to_string())).collect()
+        });
+        Ok(&**arenas.as_ref().map_err(Clone::clone)?.get(map).ok_or("there is no such map")?)
     }
 
-    pub fn options(&self) -> Options {
-        Options { team_size: self.team_size, record: true, ..Options::default() }
+    pub fn manifest(&self, seeding: Seeding, plan: Value, bots: Vec<BotRecord>) -> Manifest {
+        let timeout = match self.timeout {
+            Timeout::OfGame => Value::Null,
+            Timeout::PerTurn(deadline) => (deadline.as_millis() as u64).into(),
+            Timeout::Never => "none".into(),
+        };
+        let maps = seeding.maps.iter().cloned().zip(self.configs.clone()).map(|(name, config)| MapRecord { name, config });
+        let (game, rules, team_size) = (self.game.clone(), self.rules, self.team_size);
+        Manifest { game, rules, seed: seeding.seed, plan, bots, team_size, timeout, maps: maps.collect() }
+    }
+
+    pub fn options(&self, record: bool) -> Options {
+        Options { team_size: self.team_size, timeout: self.timeout, record, ..Options::default() }
     }
 }
 
 impl Bot {
-    pub fn load(&self, game: &dyn AnyGame, shelf: &Shelf) -> Result<Arc<Loaded>, String> {
-        let written = match self {
-            Self::Bundle(hash) => return shelf.get(game, hash),
-            Self::Here(entrant) => return Ok(Arc::new(entrant.clone().into())),
-            Self::House(name) => format!("house:{name}"),
-            Self::Url(url) if url.starts_with("http://") || url.starts_with("https://") => url.clone(),
-            Self::Url(_) => return Err("a URL begins with http:// or https://".into()),
-        };
-        let mut entrants = botyard_catalog::entrants(game, &[written]).map_err(|error| error.problem)?;
-        Ok(Arc::new(entrants.remove(0).into()))
+    /// Fails for a bundle if there is no shelf.
+    pub fn load(&self, game: &dyn AnyGame, shelf: Option<&Shelf>) -> Result<Arc<Loaded>, String> {
+        match self {
+            Self::Bundle(hash) => shelf.ok_or("there is nowhere to unpack it")?.get(game, hash),
+            Self::Here(entrant) => Ok(Arc::new(entrant.clone().into())),
+            Self::House(name) => Ok(Arc::new(Loaded::named(game, &format!("house:{name}")))),
+        }
     }
 }
 
 impl Job {
-    /// Gives an outcome for each fixture.
-    pub fn play(&self, shelf: &Shelf) -> Result<Vec<Outcome>, Failure> {
+    pub fn play(&self, shelf: Option<&Shelf>) -> Outcomes {
         let game = self.rulebook.game().map_err(Failure::of_host)?;
         let (mut loaded, mut entrants) = (Vec::new(), Vec::new());
-        for (index, (name, bot)) in self.bots.iter().enumerate() {
-            let blame = |cause| Failure { bot: Some(index), cause };
-            let bot = loaded.push_mut(bot.load(game, shelf).map_err(blame)?);
-            entrants.push(Entrant { name: name.clone(), ..bot.entrant.clone().map_err(blame)? });
+        for (index, Player { name, bot, params }) in self.players.iter().cloned().enumerate() {
+            let blame = |cause| Failure { player: Some(index), cause: format!("could not run {name}: {cause}") };
+            let source = loaded.push_mut(bot.load(game, shelf).map_err(blame)?).entrant.clone().map_err(blame)?.source;
+            entrants.push(Entrant { name, source, params });
         }
-        let mut arenas = Vec::from_iter(self.rulebook.configs.iter().map(|_| None));
-        let play = |Fixture { bots, seed, map }: &Fixture| {
-            let arena = match &mut arenas[*map] {
-                Some(arena) => arena,
-                unmade => unmade.insert(self.rulebook.arena(*map).map_err(Failure::of_host)?),
-            };
-            let (started, seated) = (Instant::now(), Vec::from_iter(bots.iter().map(|&bot| &entrants[bot])));
-            let played =
-                arena.play(&seated, *seed, self.rulebook.options()).map_err(|error| self.blame(error))?;
-            let replay = played.replay.expect("it was recorded").to_bytes();
-            Ok(Outcome { result: played.result, replay, time: started.elapsed() })
+        self.fixtures.iter().map(|fixture| self.play_one(fixture, &entrants)).collect()
+    }
+
+    fn play_one(&self, fixture: &Fixture, entrants: &[Entrant]) -> Result<Outcome, Failure> {
+        let started = Instant::now();
+        let mut seated = Vec::from_iter(fixture.players.iter().map(|&player| &entrants[player]));
+        let with_params = |(&entrant, params): (&&Entrant, &Params)| {
+            let mut entrant = entrant.clone();
+            entrant.params.extend(params.clone());
+            entrant
         };
-        self.fixtures.iter().map(play).collect()
+        let tuned = Vec::from_iter(seated.iter().zip(&fixture.params).map(with_params));
+        seated.splice(..tuned.len(), &tuned);
+
+        let arena = self.rulebook.arena(fixture.map).map_err(Failure::of_host)?;
+        let options = self.rulebook.options(fixture.recording != Recording::None);
+        let played = arena.play(&seated, fixture.seed, options).map_err(|error| self.blame(error))?;
+        let replay = played.replay.map(|replay| match fixture.recording {
+            Recording::Public => replay.into_public().to_bytes(),
+            _ => replay.to_bytes(),
+        });
+        Ok(Outcome { result: played.result, replay: replay.unwrap_or_default(), time: started.elapsed() })
     }
 
     fn blame(&self, error: PlayError) -> Failure {
-        let culprit =
-            |(name, _): &(String, Bot)| matches!(&error, PlayError::Host { bot, .. } if bot == name);
-        Failure { bot: self.bots.iter().position(culprit), cause: error.to_string() }
+        let is_culprit = |player: &Player| matches!(&error, PlayError::Host { bot, .. } if *bot == player.name);
+        Failure { player: self.players.iter().position(is_culprit), cause: error.to_string() }
+    }
+
+    /// Whether it may start a process.
+    pub(crate) fn has_processes(&self) -> bool {
+        self.players.iter().any(|player| match &player.bot {
+            Bot::House(_) => false,
+            Bot::Bundle(_) => true,
+            Bot::Here(entrant) => entrant.traits().local_process,
+        })
     }
 }

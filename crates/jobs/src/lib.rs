@@ -1,16 +1,19 @@
-//! Batches of matches that describe themselves, and the threads that play them.
+//! Batches of matches that describe themselves, and the places where they are played.
 //!
-//! A [`Job`] names its bots by the hash of a [`Bundle`], so whoever plays it needs only a [`Shelf`] that can fetch
-//! those. Uploaded code is other people's, so it is always metered or confined.
+//! A [`Job`] goes to a [`Venue`]: this machine's threads, or workers on NATS, which play it with the same code. It names
+//! an uploaded bot by the hash of its [`Bundle`]. Such code is other people's, so it is always metered or confined.
 
 #![allow(clippy::disallowed_methods, reason = "the clock decides when a match is played, and never how")]
 
 mod bundle;
+mod court;
 mod crew;
 mod job;
+pub mod nats;
 mod shelf;
 
 pub use bundle::{Bundle, Kind, MAX_UPLOAD_BYTES};
-pub use crew::{Crew, Done};
-pub use job::{Bot, Failure, Fixture, Job, Outcome, Rulebook};
-pub use shelf::{Loaded, Shelf};
+pub use court::JobCourt;
+pub use crew::Crew;
+pub use job::{Bot, Failure, Fixture, Job, OnDone, Outcome, Outcomes, Player, Recording, Rulebook, Venue};
+pub use shelf::{Fetch, Loaded, Shelf};

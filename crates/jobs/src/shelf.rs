@@ -14,7 +14,7 @@ use crate::Bundle;
 const KEPT: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 
 /// Gives the zip of the bundle with this hash.
-type Fetch = Box<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
+pub type Fetch = Arc<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
 
 pub struct Shelf {
     folder: PathBuf,
@@ -26,18 +26,24 @@ pub struct Shelf {
 pub struct Loaded {
     /// An error, such as one of syntax, is the bot's own.
     pub entrant: Result<Entrant, String>,
-    _files: Option<TempDir>,
+    pub files: Option<TempDir>,
 }
 
 impl Loaded {
+    /// A house bot or a URL, as a user writes it.
+    pub fn named(game: &dyn AnyGame, written: &str) -> Self {
+        let entrants = botyard_catalog::entrants(game, &[written]);
+        Self { entrant: entrants.map(|mut entrants| entrants.remove(0)).map_err(|error| error.problem), files: None }
+    }
+
     pub fn failed(why: String) -> Self {
-        Self { entrant: Err(why), _files: None }
+        Self { entrant: Err(why), files: None }
     }
 }
 
 impl From<Entrant> for Loaded {
     fn from(entrant: Entrant) -> Self {
-        Self { entrant: Ok(entrant), _files: None }
+        Self { entrant: Ok(entrant), files: None }
     }
 }
 
@@ -55,11 +61,16 @@ impl Shelf {
         let files = tempfile::Builder::new().prefix("bot-").tempdir_in(&self.folder)?;
         bundle.unpack(files.path())?;
         let path = files.path().to_string_lossy();
-        let entrant = match botyard_catalog::confined_entrants(game, &[&path]) {
+        let entrant = match botyard_catalog::confined_entrants(game, &[bundle.path_in(files.path()).to_string_lossy()]) {
             Ok(mut entrants) => Ok(entrants.remove(0)),
             Err(error) => Err(error.problem.replace(&format!("{path}/"), "")),
         };
-        Ok(Loaded { entrant, _files: Some(files) })
+        Ok(Loaded { entrant, files: Some(files) })
+    }
+
+    /// Their files go once no match needs them.
+    pub fn forget_all(&self) {
+        self.ready.lock().expect("no panic").clear();
     }
 
     pub fn get(&self, game: &dyn AnyGame, hash: &str) -> Result<Arc<Loaded>, String> {
@@ -68,6 +79,9 @@ impl Shelf {
             return Ok(loaded.clone());
         }
         let bundle = Bundle::of_zip(game, &(self.fetch)(hash)?)?;
+        if bundle.hash() != hash {
+            return Err("its files are not those that were asked for".into());
+        }
         let loaded =
             Arc::new(self.load(game, &bundle).map_err(|error| format!("cannot unpack it: {error}"))?);
         if loaded.entrant.is_ok() {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::manifest::MANIFEST;
 use crate::{Court, Deliver, Fixture, LeagueError, Manifest};
 
-const RESULTS: &str = "results.jsonl";
+pub(crate) const RESULTS: &str = "results.jsonl";
 const REPLAYS: &str = "replays";
 const DRAFT: &str = ".draft";
 
@@ -112,7 +112,7 @@ impl Folder {
         Ok(lines.map(|line| Ok(serde_json::from_str(&line?)?)))
     }
 
-    pub(crate) fn replay_name(number: u64) -> String {
+    pub fn replay_name(number: u64) -> String {
         format!("{REPLAYS}/{number}.replay")
     }
 
@@ -165,7 +165,7 @@ impl Court for Resumed<'_> {
     fn run(
         &mut self,
         count: u64,
-        fixture: &(dyn Fn(u64) -> Fixture + Sync),
+        fixture: &dyn Fn(u64) -> Fixture,
         deliver: Deliver,
     ) -> Result<(), LeagueError> {
         let (folder, mut done) = (&mut *self.folder, 0);

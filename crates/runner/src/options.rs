@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use botyard_core::{Keep, Limits};
+use serde::{Deserialize, Serialize};
 
 use crate::Deadlines;
 
@@ -32,7 +33,8 @@ impl Options {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Timeout {
     #[default]
     OfGame,

@@ -48,17 +48,21 @@ fn add_folder(folder: &Path, hasher: &mut Hasher) -> io::Result<()> {
     Ok(())
 }
 
-/// A source file may import those beside it. Any of its own kind whose name it mentions is taken to be part of it.
 fn add_source(file: &Path, hasher: &mut Hasher) -> io::Result<()> {
+    sources_of(file)?.iter().for_each(|(_, content)| drop(hasher.update(blake3::hash(content).as_bytes())));
+    Ok(())
+}
+
+/// A source file may import those beside it. Any of its own kind whose name it mentions is taken to be part of it.
+pub fn sources_of(file: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
     let file = std::path::absolute(file)?;
     let mut siblings = sorted_contents(file.parent().unwrap_or(&file))?;
     siblings.retain(|path| {
         *path != file && path.is_file() && path.extension().is_some() && path.extension() == file.extension()
     });
-    let mut pending = vec![file];
+    let (mut pending, mut sources) = (vec![file], Vec::new());
     while let Some(path) = pending.pop() {
-        let content = fs::read(path)?;
-        hasher.update(blake3::hash(&content).as_bytes());
+        let content = fs::read(&path)?;
         let text = str::from_utf8(&content).unwrap_or_default();
         let words = BTreeSet::from_iter(
             text.split(|character: char| !character.is_alphanumeric() && !"_-".contains(character)),
@@ -68,8 +72,9 @@ fn add_source(file: &Path, hasher: &mut Hasher) -> io::Result<()> {
                 words.contains(&*path.file_stem().unwrap_or_default().to_string_lossy())
             }),
         );
+        sources.push((path, content));
     }
-    Ok(())
+    Ok(sources)
 }
 
 fn sorted_contents(folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -13,3 +13,4 @@ pub mod serve;
 pub mod tournament;
 pub mod tune;
 pub mod watch;
+pub mod worker;

@@ -1,5 +1,5 @@
 use std::io::{self, IsTerminal};
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -8,8 +8,9 @@ use clap::Args;
 use serde_json::json;
 
 use crate::Verdict;
-use crate::options::{JobsFlag, open_browser};
+use crate::options::{JobsFlag, games_or_all, open_browser};
 use crate::output::{self, Output};
+use crate::venue::NatsFlags;
 
 #[derive(Args)]
 pub struct DataFlag {
@@ -39,28 +40,28 @@ pub struct Serve {
     /// Do not open the admin link in a browser on the first start
     #[arg(long)]
     no_open: bool,
+    #[command(flatten)]
+    nats: NatsFlags,
 }
 
 impl Serve {
     pub fn run(self, output: Output) -> Result<Verdict> {
-        let games = match &self.games {
-            Some(ids) => ids.iter().map(|id| botyard_catalog::game(id)).collect::<Result<_, _>>()?,
-            None => botyard_catalog::games().iter().map(Box::as_ref).collect(),
-        };
+        let games = games_or_all(self.games.as_deref())?;
         // Bound first, so that a port in use cannot cost the one showing of the admin link.
         let listener = TcpListener::bind((self.listen.as_str(), self.port))
             .with_context(|| format!("cannot listen on {}:{}", self.listen, self.port))?;
         let address = listener.local_addr()?;
-        start_logging();
+        output::start_logging();
         let (data, floor_bytes) = (self.data.data.clone(), u64::from(self.free_space) * 1_000_000);
-        let server = Server::open(Options { data, games, jobs: self.jobs.count()?, floor_bytes })?;
+        let (jobs, nats, network_urls) = (self.jobs.count()?, self.nats.address(), network_urls(address));
+        let server = Server::open(Options { data, games, jobs, floor_bytes, nats, network_urls })?;
 
         let url = local_url(address);
         let link = server.admin_token.as_ref().map(|token| admin_link(&url, token));
         output::tell(&format!("listening on {address}"));
         server.warnings.iter().for_each(|warning| output::tell(&format!("warning: {warning}")));
         let facts = json!({ "url": url, "admin_token": server.admin_token, "join_code": server.join_code });
-        output.print(&facts, || self.welcome(&url, address, link.as_deref(), &server.join_code))?;
+        output.print(&facts, || self.welcome(&url, address, link.as_deref(), server.join_code.as_deref().unwrap_or("none; people join with their claim codes")))?;
         if let Some(link) = link.filter(|_| !self.no_open && !output.json && io::stdout().is_terminal()) {
             open_browser(&link);
         }
@@ -78,14 +79,7 @@ impl Serve {
             "Only this computer can reach it. For a classroom's network, start it with --listen 0.0.0.0."
                 .into()
         } else {
-            let hosts = match address.ip().is_unspecified() {
-                true => network_addresses(),
-                false => vec![address.ip()],
-            };
-            let urls = Vec::from_iter(
-                hosts.into_iter().map(|host| format!("http://{}", SocketAddr::new(host, address.port()))),
-            );
-            format!("Your network reaches it at {}", urls.join(" or "))
+            format!("Your network reaches it at {}", network_urls(address).join(" or "))
         };
         format!(
             "\nBotyard:    {url}\nJoin code:  {code}\nAdmin link: {link}\n\n{reach}\nPress Ctrl-C to stop.\n"
@@ -93,9 +87,11 @@ impl Serve {
     }
 }
 
-fn network_addresses() -> Vec<std::net::IpAddr> {
-    let addresses = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|interface| interface.ip());
-    addresses.filter(|address| address.is_ipv4() && !address.is_loopback()).collect()
+fn network_urls(address: SocketAddr) -> Vec<String> {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|interface| interface.ip());
+    let is_ours = |host: &IpAddr| *host == address.ip() || address.ip().is_unspecified() && host.is_ipv4();
+    let hosts = interfaces.filter(|host| is_ours(host) && !host.is_loopback());
+    hosts.map(|host| format!("http://{}", SocketAddr::new(host, address.port()))).collect()
 }
 
 fn local_url(mut address: SocketAddr) -> String {
@@ -110,10 +106,3 @@ pub fn admin_link(url: &str, token: &str) -> String {
     format!("{}/admin#{token}", url.trim_end_matches('/'))
 }
 
-/// A line of JSON for each event, or plain words for a person at a terminal.
-pub fn start_logging() {
-    let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
-    // A program that carries Botyard may have set up its own.
-    let _ =
-        if io::stderr().is_terminal() { log.try_init() } else { log.json().flatten_event(true).try_init() };
-}

@@ -2,15 +2,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use botyard_league::{
-    Format, Manifest, Meeting, Replays, Standing, TournamentResult, write_tournament_report,
+    Format, Manifest, Meeting, Plan, Repeat, Replays, Standing, TournamentResult, write_tournament_report,
 };
 use clap::{Args, ValueEnum};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::output::{self, Output};
 use crate::series::{Series, SeriesFlags, incidents};
-use crate::{Verdict, files, options::BOT_HELP};
+use crate::{Verdict, options::BOT_HELP};
 
 const RESULT_FILE: &str = "result.json";
 const SAMPLE_REPLAYS: u64 = 24;
@@ -35,7 +34,7 @@ pub struct Tournament {
     /// The matches that --out keeps as replays [default: sample]
     #[arg(long, requires = "out")]
     replays: Option<Kept>,
-    /// Play again the tournament in this folder or manifest.json, with the same bots, and check its digest
+    /// Play again the tournament in this folder or manifest.json, with the same bots, and check each metered match's digest
     #[arg(long, value_name = "PATH", conflicts_with_all = [
         "games", "format", "seats", "rounds", "seed", "config", "set", "map", "team_size", "timeout", "no_timeout",
     ])]
@@ -64,13 +63,6 @@ enum Kept {
     None,
     Sample,
     All,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Plan {
-    #[serde(flatten)]
-    format: Format,
-    games: u32,
 }
 
 impl Tournament {
@@ -106,14 +98,25 @@ impl Tournament {
         }
 
         let folder = kept.as_mut().map(|(folder, _)| folder);
-        let result = series.play(folder, Some(tournament.matches()), |court| tournament.play(court))?;
+        let recorded = self.repeat.as_deref().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
+        let (result, compared, differing) = series.play(folder, Some(tournament.matches()), |court| {
+            let mut court = Repeat::new(recorded, court);
+            Ok((tournament.play(&mut court)?, court.compared, court.differing))
+        })?;
         if let Some((folder, manifest)) = &kept {
             folder.write_json(RESULT_FILE, &result)?;
             write_tournament_report(folder, manifest, &result)?;
             output::tell(&format!("The report is {}", folder.path.join("report.html").display()));
         }
         output.print(&result, || describe(&result))?;
-        self.repeat.as_deref().map_or(Ok(Verdict::Done), |path| check_digest(path, &result))
+        if let Some(first) = differing.first() {
+            output::tell(&format!("{} of {compared} metered matches differ from the record, the first being match {first}.", differing.len()));
+            return Ok(Verdict::Failed);
+        }
+        if self.repeat.is_some() {
+            output::tell(&format!("Metered matches with a record: {compared}. Each has the recorded digest."));
+        }
+        Ok(Verdict::Done)
     }
 
     fn format(&self, series: &Series) -> Result<Format> {
@@ -146,25 +149,6 @@ fn adopt(series: &mut Series, path: &Path) -> Result<Plan> {
         bail!(difference);
     }
     Ok(plan)
-}
-
-fn check_digest(path: &Path, result: &TournamentResult) -> Result<Verdict> {
-    let file = if path.is_dir() { path.join(RESULT_FILE) } else { path.with_file_name(RESULT_FILE) };
-    if !file.exists() {
-        return Ok(Verdict::Done);
-    }
-    let recorded: Value = serde_json::from_str(&files::read_text(&file)?.text)
-        .with_context(|| format!("cannot read {}", file.display()))?;
-    if recorded["digest"] == result.digest {
-        output::tell("The digest is the recorded one.");
-        return Ok(Verdict::Done);
-    }
-    output::tell(&format!(
-        "The recorded digest is {}{}.",
-        recorded["digest"],
-        output::repeatability(result.repeatable)
-    ));
-    Ok(Verdict::Failed)
 }
 
 fn describe(result: &TournamentResult) -> String {

@@ -1,6 +1,11 @@
 //! What an organiser can do. The admin pages and `botyard admin` both come here, and each deed is put on record.
 
+mod export;
+mod finals;
+mod grades;
+mod people;
 pub(crate) mod web;
+pub(crate) mod web_people;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,7 +18,12 @@ use crate::clock::now;
 use crate::contests::{self, Contest, Spec};
 use crate::gate::parse_host;
 use crate::store::{Sql, Store, from_json, to_json};
-use crate::{Refusal, Result, people, secrets};
+use crate::{Refusal, Result, Site, secrets};
+pub use self::finals::FinalsState;
+pub use self::grades::{Grade, Status};
+pub use self::people::Person;
+pub use crate::finals::show::Show;
+pub use crate::roster::{Changes, Listed};
 
 const MOST_ALLOWED_HOSTS: usize = 2000;
 /// A running server cannot store results while one batch is deleted.
@@ -28,7 +38,8 @@ pub struct Desk {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct SiteSettings {
-    pub join_code: String,
+    /// Null while only claim codes let people in.
+    pub join_code: Option<String>,
     /// To which the server may send a `url` bot's requests. Each is `HOST` for any port, or `HOST:PORT`.
     #[serde(deserialize_with = "from_json")]
     #[schemars(with = "Vec<String>")]
@@ -58,14 +69,38 @@ pub struct Pruned {
     pub bytes: u64,
 }
 
+enum About {
+    Nobody,
+    Person(i64),
+    Team(i64),
+}
+
 impl Desk {
     pub fn open(folder: &Path) -> Result<Self> {
         Ok(Self { store: Arc::new(Store::open(folder)?), way: "shell" })
     }
 
+    pub(crate) fn of(site: &Site, way: &'static str) -> Self {
+        Self { store: site.store.clone(), way }
+    }
+
     fn act<T>(&self, deed: &str, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.act_on(About::Nobody, deed, work)
+    }
+
+    /// `{}` in the deed stands for whom it is about.
+    fn act_on<T>(&self, about: About, deed: &str, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let (person, team) = match about {
+            About::Nobody => (None, None),
+            About::Person(person) => (Some(person), None),
+            About::Team(team) => (None, Some(team)),
+        };
         self.store.write(|db| {
-            db.run("INSERT INTO audit (at, way, deed) VALUES (?, ?, ?)", (now(), self.way, deed))?;
+            let exists = "SELECT coalesce(?1, ?2) IS NULL OR ?1 IN (SELECT id FROM people) OR ?2 IN (SELECT id FROM teams)";
+            if db.number(exists, (person, team))? == 0 {
+                return Err(Refusal::missing("there is no such person or team"));
+            }
+            db.run("INSERT INTO audit (at, way, deed, person, team) VALUES (?, ?, ?, ?, ?)", (now(), self.way, deed, person, team))?;
             db.revise()?;
             work(db)
         })
@@ -79,13 +114,14 @@ impl Desk {
     pub fn new_admin_token(&self) -> Result<String> {
         self.act("made a new admin link", |db| {
             db.run("DELETE FROM tokens WHERE person IS NULL", [])?;
-            people::issue_token(db, None, false)
+            crate::people::issue_token(db, None, false)
         })
     }
 
-    pub fn new_join_code(&self) -> Result<SiteSettings> {
-        self.act("made a new join code", |db| {
-            db.run("UPDATE site SET join_code = ?", [secrets::new_code()])?;
+    /// With `open` false there is none, and only claim codes let people in.
+    pub fn replace_join_code(&self, open: bool) -> Result<SiteSettings> {
+        self.act(if open { "made a new join code" } else { "turned the join code off" }, |db| {
+            db.run("UPDATE site SET join_code = ?", [open.then(secrets::new_code)])?;
             SiteSettings::of(db)
         })
     }
@@ -150,7 +186,11 @@ impl Desk {
 
     /// The latest first.
     pub fn audit(&self, before: Option<i64>, most: u32) -> Result<Vec<Deed>> {
-        let sql = "SELECT * FROM audit WHERE id < ? ORDER BY id DESC LIMIT ?";
+        let sql = "
+            SELECT audit.id, at, way, iif(coalesce(person, audit.team) IS NULL, deed,
+                   replace(deed, '{}', coalesce(people.name, teams.name, 'person ' || person))) AS deed
+            FROM audit LEFT JOIN people ON people.id = person LEFT JOIN teams ON teams.id = audit.team
+            WHERE audit.id < ? ORDER BY audit.id DESC LIMIT ?";
         self.store.read(|db| db.all(sql, (before.unwrap_or(i64::MAX), most)))
     }
 }

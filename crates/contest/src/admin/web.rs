@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Deed, Desk, Pruned, SiteSettings};
+use super::{Deed, Desk, FinalsState, Grade, Pruned, SiteSettings};
 use crate::contests::{InContest, Spec};
-use crate::http::{Admin, Json, Nothing};
+use crate::http::{Admin, Download, Json, Nothing};
 use crate::store::Sql;
 use crate::{Result, Site};
 
-fn desk(site: &Site) -> Desk {
-    Desk { store: site.store.clone(), way: "web" }
+pub(super) fn desk(site: &Site) -> Desk {
+    Desk::of(site, "web")
 }
 
 /// Answers once the ladders have taken the change in.
-fn change<T>(site: &Site, work: impl FnOnce(Desk) -> Result<T>) -> Result<Json<T>> {
+pub(super) fn change<T>(site: &Site, work: impl FnOnce(Desk) -> Result<T>) -> Result<Json<T>> {
     work(desk(site)).inspect(|_| site.steward.catch_up()).map(Json)
 }
 
@@ -24,6 +24,8 @@ fn change<T>(site: &Site, work: impl FnOnce(Desk) -> Result<T>) -> Result<Json<T
 pub struct Overview {
     #[serde(flatten)]
     settings: SiteSettings,
+    /// By which other computers reach the server.
+    network_urls: Vec<String>,
     people: i64,
     data_bytes: i64,
     free_bytes: u64,
@@ -40,12 +42,16 @@ pub fn site(site: &Site, _: Admin, _: Nothing, (): ()) -> Result<Json<Overview>>
         let data_bytes =
             db.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", [])?;
         let (settings, people) = (SiteSettings::of(db)?, db.number("SELECT count(*) FROM people", [])?);
-        Ok(Json(Overview { settings, people, data_bytes, free_bytes, floor_bytes, warning }))
+        Ok(Json(Overview { settings, network_urls: site.network_urls.clone(), people, data_bytes, free_bytes, floor_bytes, warning }))
     })
 }
 
 pub fn new_join_code(site: &Site, _: Admin, _: Nothing, (): ()) -> Result<Json<SiteSettings>> {
-    desk(site).new_join_code().map(Json)
+    desk(site).replace_join_code(true).map(Json)
+}
+
+pub fn end_join_code(site: &Site, _: Admin, _: Nothing, (): ()) -> Result<Json<SiteSettings>> {
+    desk(site).replace_join_code(false).map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -116,4 +122,38 @@ pub struct Before {
 
 pub fn audit(site: &Site, _: Admin, page: Before, (): ()) -> Result<Json<Vec<Deed>>> {
     desk(site).audit(page.before, 100).map(Json)
+}
+
+pub fn grades(site: &Site, _: Admin, at: InContest, (): ()) -> Result<Json<Vec<Grade>>> {
+    desk(site).grades(&at.contest).map(Json)
+}
+
+pub fn grade_sheet(site: &Site, _: Admin, at: InContest, (): ()) -> Result<Download> {
+    Ok(Download { content: desk(site).grade_sheet(&at.contest)?, name: format!("{}-standings.csv", at.contest) })
+}
+
+pub fn export(site: &Site, _: Admin, at: InContest, (): ()) -> Result<Download> {
+    Ok(Download { content: desk(site).export_as_zip(&at.contest)?, name: format!("{}.zip", at.contest) })
+}
+
+pub fn finals(site: &Site, _: Admin, at: InContest, (): ()) -> Result<Json<FinalsState>> {
+    desk(site).finals(&at.contest).map(Json)
+}
+
+pub fn start_finals(site: &Site, _: Admin, at: InContest, (): ()) -> Result<Json<FinalsState>> {
+    desk(site).start_finals(&at.contest).map(Json)
+}
+
+pub fn discard_finals(site: &Site, _: Admin, at: InContest, (): ()) -> Result<()> {
+    desk(site).discard_finals(&at.contest)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Stage {
+    /// The next one, counting from 1.
+    stage: u16,
+}
+
+pub fn reveal(site: &Site, _: Admin, at: InContest, Json(form): Json<Stage>) -> Result<Json<FinalsState>> {
+    desk(site).reveal(&at.contest, form.stage.into()).map(Json)
 }

@@ -1,5 +1,6 @@
 //! Contests, and the seasons into which a change of rules divides them.
 
+mod deadlines;
 pub mod pages;
 mod spec;
 
@@ -11,7 +12,7 @@ use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::spec::{Map, Spec};
+pub use self::spec::{Map, Milestone, Spec};
 use crate::clock::now;
 use crate::store::{Sql, from_json, to_json};
 use crate::{Refusal, Result};
@@ -27,6 +28,8 @@ pub struct Contest {
     pub id: String,
     #[serde(deserialize_with = "from_json")]
     pub spec: Spec,
+    /// From which its milestones and finals take their seeds.
+    pub(crate) secret: botyard_core::Seed,
     pub season: i64,
     pub season_number: u32,
     #[serde(deserialize_with = "from_json")]
@@ -34,7 +37,7 @@ pub struct Contest {
 }
 
 const CONTESTS: &str = "
-    SELECT contests.id, spec, seasons.id AS season, number AS season_number, rulebook
+    SELECT contests.id, spec, secret, seasons.id AS season, number AS season_number, rulebook
     FROM contests JOIN seasons ON seasons.id = (SELECT max(id) FROM seasons WHERE contest = contests.id)";
 
 impl Contest {
@@ -71,7 +74,7 @@ pub fn save(db: &Connection, id: &str, spec: &Spec) -> Result<Contest> {
     if before.as_ref().is_some_and(|before| before.spec.game != spec.game) {
         return Err(Refusal::conflict("a contest keeps its game; make another"));
     }
-    db.run("INSERT INTO contests VALUES (?1, ?2) ON CONFLICT DO UPDATE SET spec = ?2", (id, to_json(spec)))?;
+    db.run("INSERT INTO contests VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET spec = ?2", (id, to_json(spec), botyard_runner::random_bits().to_string()))?;
     if before.as_ref().is_none_or(|before| to_json(&before.rulebook) != to_json(&rulebook)) {
         db.run("DELETE FROM bouts WHERE season = ?", [before.as_ref().map(|before| before.season)])?;
         let number = before.map_or(1, |before| before.season_number + 1);

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{Contest, InContest, Map};
 use crate::clock::now;
 use crate::http::{Json, Member, Nothing, Visitor};
+use crate::milestones::{self, Progress};
+use crate::versions::Version;
 use crate::store::Sql;
 use crate::{Refusal, Result, Site};
 
@@ -19,6 +21,8 @@ pub struct Listing {
     season: u32,
     /// The teams that have an entry.
     entries: usize,
+    opens: Option<i64>,
+    deadline: Option<i64>,
 }
 
 fn listing(site: &Site, contest: &Contest) -> Listing {
@@ -28,6 +32,8 @@ fn listing(site: &Site, contest: &Contest) -> Listing {
         game: contest.spec.game.clone(),
         summary: contest.spec.game().map_or("", |game| game.info().summary),
         season: contest.season_number,
+        opens: contest.spec.moment(&contest.spec.opens).unwrap_or_default(),
+        deadline: contest.spec.moment(&contest.spec.deadline).unwrap_or_default(),
         entries: site.boards.get(&contest.id).map_or(0, |board| board.teams),
     }
 }
@@ -41,6 +47,9 @@ pub struct Description {
     #[serde(flatten)]
     listing: Listing,
     rules_version: u32,
+    /// The server's, for a countdown.
+    now: i64,
+    has_finals: bool,
     /// The kinds of bot that this contest accepts on this server.
     kinds: Vec<Kind>,
     /// Null unless `kinds` has `python`.
@@ -77,6 +86,8 @@ pub fn describe(site: &Site, _: Visitor, at: InContest, (): ()) -> Result<Json<D
     Ok(Json(Description {
         listing: listing(site, &contest),
         rules_version: rulebook.rules,
+        now: now(),
+        has_finals: site.store.read(|db| db.number("SELECT 1 FROM finals WHERE contest = ?", [&contest.id]))? == 1,
         python: site.natives.python.clone().ok().filter(|_| kinds.contains(&Kind::Python)),
         kinds,
         allowed_hosts: gate.allowed_hosts,
@@ -156,5 +167,33 @@ pub fn save_draft(site: &Site, member: Member, at: OfDraft, Json(draft): Json<Dr
         }
         let sql = "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)";
         db.run(sql, (member.person, contest.id, at.file, draft.text, now())).map(drop)
+    })
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct TeamProgress {
+    /// Your team's, with any extension.
+    deadline: Option<i64>,
+    /// The number of the version that would play in the finals.
+    final_version: Option<u32>,
+    /// Why your entry on the ladder is not that one.
+    warning: Option<String>,
+    disqualified: bool,
+    milestones: Vec<Progress>,
+}
+
+pub fn progress(site: &Site, Member { team, .. }: Member, at: InContest, (): ()) -> Result<Json<TeamProgress>> {
+    site.store.read(|db| {
+        let contest = Contest::get(db, &at.contest)?;
+        let entry = Version::entry(db, &contest.id, team)?.map(|id| Version::get(db, id)).transpose()?;
+        let final_entry = contest.final_entry(db, team)?;
+        let other = entry.filter(|entry| Some(entry) != final_entry.as_ref());
+        Ok(Json(TeamProgress {
+            deadline: contest.deadline(db, Some(team))?,
+            final_version: final_entry.map(|version| version.number),
+            warning: other.map(|entry| contest.warning(db, team, entry.is_elsewhere(), now())).transpose()?.flatten(),
+            disqualified: contest.is_disqualified(db, team)?,
+            milestones: milestones::progress(db, &contest, Some(team))?,
+        }))
     })
 }

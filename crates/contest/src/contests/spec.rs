@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use botyard_core::{Seed, text};
 use botyard_jobs::{Kind, Rulebook};
-use botyard_runner::{AnyGame, MapChoice, Settings, TextFile, did_you_mean};
+use botyard_runner::{AnyGame, MapChoice, Options, Settings, TextFile, did_you_mean};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Refusal, Result};
+use crate::{Refusal, Result, clock};
 
 const MOST_MAPS: usize = 32;
 
@@ -28,6 +28,34 @@ pub struct Spec {
     pub settle_width: u32,
     /// It is also settled once it has played this many matches.
     pub settle_matches: u32,
+    /// Such as `Europe/Paris`.
+    pub time_zone: String,
+    /// Such as `2027-03-01T09:00`, in that zone. Until then nothing can be submitted.
+    pub opens: Option<String>,
+    /// What is submitted later plays on the ladder, and counts for nothing else.
+    pub deadline: Option<String>,
+    pub milestones: Vec<Milestone>,
+    /// The matches of each pair in the finals' round robin. It is even, so that seats are shared fairly.
+    pub finals_games: u32,
+    /// How many of the best go on to the bracket.
+    pub bracket_size: u32,
+    /// The matches of each meeting there.
+    pub bracket_games: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Milestone {
+    /// A house bot, without `house:`.
+    pub opponent: String,
+    pub wins: u32,
+    pub seeds: u32,
+}
+
+impl std::fmt::Display for Milestone {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "beats {} on {} of {} seeds", self.opponent, self.wins, self.seeds)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -60,6 +88,13 @@ impl Spec {
             team_size: *info.team_size.start() as u32,
             settle_width: 100,
             settle_matches: 600,
+            time_zone: clock::local_zone(),
+            opens: None,
+            deadline: None,
+            milestones: Vec::new(),
+            finals_games: 2,
+            bracket_size: 8,
+            bracket_games: 20,
         }
     }
 
@@ -70,7 +105,19 @@ impl Spec {
     /// Checks every part, and resolves the settings.
     pub fn rulebook(&self) -> Result<Rulebook> {
         let game = self.game()?;
+        let (opens, deadline) = (self.moment(&self.opens)?, self.moment(&self.deadline)?);
+        let is_even = |games: u32| (2..=1000).contains(&games) && games.is_multiple_of(2);
+        for Milestone { opponent, wins, seeds } in &self.milestones {
+            botyard_jobs::Loaded::named(game, &format!("house:{opponent}")).entrant.map_err(Refusal::bad)?;
+            if !(1..=*seeds).contains(wins) || *seeds > 200 {
+                return Err(Refusal::bad("a milestone has at most 200 seeds, and needs from 1 win to a win on each"));
+            }
+        }
         let demands = [
+            (opens.zip(deadline).is_none_or(|(opens, deadline)| opens < deadline), "the deadline must come after the opening"),
+            (self.milestones.len() <= 10, "a contest has at most 10 milestones"),
+            (is_even(self.finals_games) && is_even(self.bracket_games), "a meeting has an even number of matches, from 2 to 1,000"),
+            ((2..=64).contains(&self.bracket_size), "a bracket has 2 to 64 teams"),
             ((1..=80).contains(&self.title.trim().chars().count()), "a title has 1 to 80 characters"),
             (self.maps.len() <= MOST_MAPS, "a contest has at most 32 maps"),
             (!self.kinds.is_empty(), "a contest must accept some kind of bot"),
@@ -83,13 +130,19 @@ impl Spec {
         }
         let maps = if self.maps.is_empty() { vec![None] } else { self.maps.iter().map(Some).collect() };
         let team_size = self.team_size as usize;
-        let config = |map| {
+        let arena = |map| {
             let arena = game.arena(&self.settings(game, map)?).map_err(Refusal::bad)?;
             arena.check(2, team_size, Seed(0)).map_err(Refusal::bad)?;
-            Ok(arena.config())
+            Ok(arena)
         };
-        let configs = maps.into_iter().map(config).collect::<Result<_>>()?;
-        Ok(Rulebook { game: self.game.clone(), rules: game.info().rules, configs, team_size })
+        let arenas = maps.into_iter().map(arena).collect::<Result<_>>()?;
+        Ok(Rulebook::new(game, arenas, Options { team_size, ..Options::default() }))
+    }
+
+    /// The zone is checked even if there is no time.
+    pub fn moment(&self, local: &Option<String>) -> Result<Option<i64>> {
+        let zone = clock::zone(&self.time_zone)?;
+        local.as_deref().map(|local| clock::moment(local, &zone)).transpose()
     }
 
     /// In words, for the record.

@@ -4,7 +4,9 @@ use super::Route;
 use super::route::Effort::{self, Password, Submission, Trial};
 use crate::contests::pages;
 use crate::ladder::{board, queue};
-use crate::{admin, matches, people, remote, submissions, teams, trials, versions};
+use crate::admin::{web as admin, web_people};
+use crate::finals::show;
+use crate::{ matches, people, remote, submissions, teams, trials, versions};
 
 #[rustfmt::skip]
 pub fn all() -> Vec<Route> {
@@ -28,7 +30,11 @@ pub fn all() -> Vec<Route> {
         Route::new("GET /api/contests/{contest}/seasons/{season}", board::past, "The standings at the end of a season"),
         Route::new("GET /api/contests/{contest}/queue", queue::describe, "What is being played, and what it costs"),
         Route::new("GET /api/contests/{contest}/matches", matches::of_contest, "Its matches, the latest first"),
+        Route::new("GET /api/contests/{contest}/finals", show::describe, "As much of its finals as has been revealed"),
+        Route::new("GET /api/contests/{contest}/finals/{number}/replay", show::download, "A revealed match of the bracket"),
+        Route::new("GET /api/contests/{contest}/finals/{number}/watch", show::watch, "The same in the viewer"),
 
+        Route::new("GET /api/contests/{contest}/progress", pages::progress, "Your deadline, milestones and the version that counts"),
         Route::new("GET /api/contests/{contest}/drafts", pages::drafts, "Your drafts"),
         Route::new("PUT /api/contests/{contest}/drafts/{file}", pages::save_draft, "Save a draft"),
         Route::new("POST /api/contests/{contest}/trials", trials::play, "Try a bot against a house bot").costing(Trial),
@@ -49,13 +55,32 @@ pub fn all() -> Vec<Route> {
         Route::new("GET /api/matches/{id}/replay", matches::download, "Its replay, with the logs that you may see"),
         Route::new("GET /api/matches/{id}/watch", matches::watch, "The same in the viewer"),
 
-        Route::new("GET /api/admin/site", admin::web::site, "The join code, the allow-list and the disk"),
-        Route::new("POST /api/admin/join-code", admin::web::new_join_code, "Replace the join code"),
-        Route::new("PUT /api/admin/allowed-hosts", admin::web::allow_hosts, "Set the hosts to which requests may go"),
-        Route::new("GET /api/admin/games", admin::web::games, "Each game's maps, settings and usual contest"),
-        Route::new("GET /api/admin/contests/{contest}", admin::web::contest, "A contest's settings"),
-        Route::new("PUT /api/admin/contests/{contest}", admin::web::save_contest, "Make or change a contest"),
-        Route::new("POST /api/admin/contests/{contest}/prune", admin::web::prune, "Delete old replays, and keep their results"),
-        Route::new("GET /api/admin/audit", admin::web::audit, "What admins have done, the latest first"),
+        Route::new("GET /api/admin/site", admin::site, "The join code, the allow-list and the disk"),
+        Route::new("POST /api/admin/join-code", admin::new_join_code, "Replace the join code"),
+        Route::new("DELETE /api/admin/join-code", admin::end_join_code, "Let only claim codes in"),
+        Route::new("PUT /api/admin/allowed-hosts", admin::allow_hosts, "Set the hosts to which requests may go"),
+        Route::new("GET /api/admin/games", admin::games, "Each game's maps, settings and usual contest"),
+        Route::new("GET /api/admin/contests/{contest}", admin::contest, "A contest's settings"),
+        Route::new("PUT /api/admin/contests/{contest}", admin::save_contest, "Make or change a contest"),
+        Route::new("POST /api/admin/contests/{contest}/prune", admin::prune, "Delete old replays, and keep their results"),
+        Route::new("GET /api/admin/audit", admin::audit, "What admins have done, the latest first"),
+        Route::new("GET /api/admin/contests/{contest}/people", admin::grades, "How each person stands"),
+        Route::new("GET /api/admin/contests/{contest}/standings.csv", admin::grade_sheet, "The same as a sheet"),
+        Route::new("GET /api/admin/contests/{contest}/export.zip", admin::export, "Grades, sources, finals and a static site"),
+        Route::new("GET /api/admin/contests/{contest}/finals", admin::finals, "How far the finals have come"),
+        Route::new("POST /api/admin/contests/{contest}/finals", admin::start_finals, "Freeze the entries and start the finals"),
+        Route::new("DELETE /api/admin/contests/{contest}/finals", admin::discard_finals, "Discard them"),
+        Route::new("POST /api/admin/contests/{contest}/finals/reveal", admin::reveal, "Reveal their next stage"),
+
+        Route::new("GET /api/admin/people", web_people::list, "The roster and the accounts"),
+        Route::new("POST /api/admin/roster", web_people::import_roster, "Preview or import a roster in CSV"),
+        Route::new("GET /api/admin/claim-codes.csv", web_people::claim_codes, "The codes that are still to be used"),
+        Route::new("DELETE /api/admin/roster/{id}", web_people::forget_row, "Delete a row that nobody has claimed"),
+        Route::new("POST /api/admin/people/{id}/password", web_people::reset_password, "Reset a password").costing(Password),
+        Route::new("PUT /api/admin/people/{id}", web_people::rename_person, "Rename an account"),
+        Route::new("DELETE /api/admin/people/{id}", web_people::forget, "Delete a person's data"),
+        Route::new("PUT /api/admin/teams/{id}", web_people::rename_team, "Rename a team"),
+        Route::new("PUT /api/admin/contests/{contest}/teams/{id}/extension", web_people::extend, "Extend a team's deadline"),
+        Route::new("PUT /api/admin/contests/{contest}/teams/{id}/ruling", web_people::disqualify, "Disqualify or reinstate it, and recompute"),
     ]
 }

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::{Arc, RwLock};
-use std::time::Duration;
 
 use axum::http::HeaderMap;
 use axum::response::Response;
@@ -17,7 +16,7 @@ use crate::contests::{self, Contest, InContest};
 use crate::http::{JSON, Json, Output, Prepared, Visitor};
 use crate::store::{Sql, to_json};
 use crate::versions::Version;
-use crate::{Refusal, Result, Site};
+use crate::{Result, Site};
 
 #[derive(Serialize, JsonSchema)]
 struct Leaderboard<'a> {
@@ -173,18 +172,12 @@ pub fn past(site: &Site, visitor: Visitor, at: OfSeason, (): ()) -> Result<Arc<B
     if let Some(board) = site.boards.past.read().expect("no panic").get(&id) {
         return Ok(board.clone());
     }
-    let mut season = site.store.read(|db| {
+    let season = site.store.read(|db| {
         let ended = db.number(
             "SELECT began FROM seasons WHERE contest = ? AND number = ? + 1",
             (&at.contest, at.season),
         )?;
-        let mut season = Season::load(db, Contest { season: id, season_number: at.season, ..contest })?;
-        season.enlist(
-            Version::entries(db, &at.contest, ended)?.into_iter().map(|version| (version, false)).collect(),
-        );
-        Ok::<_, Refusal>(season)
+        Season::fitted(db, Contest { season: id, season_number: at.season, ..contest }, ended)
     })?;
-    let ratings = season.begin_fit().run();
-    season.end_fit(ratings, Duration::ZERO);
     Ok(site.boards.past.write().expect("no panic").entry(id).or_insert(Arc::new(Board::of(&season))).clone())
 }

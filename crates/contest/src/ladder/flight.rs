@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use botyard_core::Seed;
-use botyard_jobs::{Failure, Fixture, Job, Outcome};
+use botyard_jobs::{Failure, Fixture, Job, Outcome, Player, Recording};
 use botyard_runner::random_bits;
 use rusqlite::Connection;
 
@@ -43,28 +43,28 @@ impl Flight {
     pub fn job(&self, site: &Site, gate: &Gate, contest: &Contest) -> Result<Job, Failure> {
         let bot = |(index, version): (usize, &Version)| {
             gate.admits_version(&contest.spec, version)
-                .map_err(|cause| Failure { bot: Some(index), cause })?;
-            Ok((format!("#{}", version.id), version.bot(site)))
+                .map_err(|cause| Failure { player: Some(index), cause })?;
+            version.player(site, contest).map_err(|cause| Failure { player: Some(index), cause })
         };
         let place = |id| self.versions.iter().position(|version| version.id == id).expect("it was gathered");
         let fixtures = |bout: &Bout| {
             // A bot elsewhere may have seen the booked seed, before a restart.
             let seed = if self.is_aside() { Seed(random_bits()) } else { bout.seed };
             Vec::from_iter((0..bout.legs).map(|leg| Fixture {
-                bots: bout.seating(leg).map(place).into(),
+                params: Vec::new(), recording: Recording::Whole, players: bout.seating(leg).map(place).into(),
                 seed,
                 map: bout.map as usize,
             }))
         };
         Ok(Job {
             rulebook: contest.rulebook.clone(),
-            bots: self.versions.iter().enumerate().map(bot).collect::<Result<_, _>>()?,
+            players: self.versions.iter().enumerate().map(bot).collect::<Result<_, _>>()?,
             fixtures: self.bouts.iter().flat_map(fixtures).collect(),
         })
     }
 
     pub fn culprit(&self, failure: &Failure) -> Option<i64> {
-        failure.bot.map(|bot| self.versions[bot].id).or(self.subject)
+        failure.player.map(|bot| self.versions[bot].id).or(self.subject)
     }
 
     /// Gives what the ratings gain, with its season.
@@ -77,7 +77,7 @@ impl Flight {
             Ok(outcomes) => &outcomes[..],
             Err(failure) => {
                 // The cause may quote a bot's source or its address.
-                let name = failure.bot.map_or("the match", |bot| &self.versions[bot].name);
+                let name = failure.player.map_or("the match", |bot| &self.versions[bot].name);
                 let cause = format!("the server could not run {name}; a remote bot may not be connected");
                 return self.bouts.iter().try_for_each(|bout| bout.give_up(db, &cause)).map(|()| Vec::new());
             }

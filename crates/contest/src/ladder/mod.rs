@@ -8,7 +8,7 @@ mod flight;
 mod ledger;
 mod matchmaker;
 pub mod queue;
-mod season;
+pub mod season;
 mod steward;
 
 pub use self::steward::{Handle, Inbox, Steward};

@@ -14,7 +14,7 @@ use crate::{Refusal, Result, Site};
 
 const MOST_OPEN_CHALLENGES: i64 = 3;
 /// A match's rows, beside its replay.
-const ROW_BYTES: i64 = 800;
+pub const ROW_BYTES: i64 = 800;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Queue {

@@ -1,6 +1,6 @@
 //! One contest's season, in memory: its entries, the evidence of their results, and their ratings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use botyard_league::Record;
@@ -25,6 +25,8 @@ pub struct Season {
     /// Every version that has played, retired ones too.
     careers: BTreeMap<i64, Career>,
     evidence: Evidence,
+    /// The versions of disqualified teams, whose results count for nobody.
+    pub struck: BTreeSet<i64>,
     pub matches: u64,
     pub fitting: Fitting,
     /// Points of history that are still to be stored.
@@ -112,13 +114,35 @@ impl Season {
         let scores = db.all("SELECT * FROM tallies WHERE season = ?", [contest.season])?;
         let (entries, careers, fitting, notes) = Default::default();
         let mut season =
-            Self { contest, entries, careers, evidence: Evidence::new(0), matches: 0, fitting, notes };
+            Self { struck: Self::struck(db, &contest.id)?, contest, entries, careers, evidence: Evidence::new(0), matches: 0, fitting, notes };
         scores.iter().for_each(|score| season.add(score));
         Ok(season)
     }
 
+    pub fn struck(db: &Connection, contest: &str) -> Result<BTreeSet<i64>> {
+        let sql = "SELECT id FROM rulings CROSS JOIN versions USING (contest, team) WHERE contest = ? AND disqualified";
+        Ok(BTreeSet::from_iter(db.all::<i64>(sql, [contest])?))
+    }
+
+    /// As it stood at some time, worked out from the database alone.
+    pub fn fitted(db: &Connection, contest: Contest, at: i64) -> Result<Self> {
+        let entries = Version::entries(db, &contest.id, at)?;
+        let mut season = Self::load(db, contest)?;
+        season.enlist(entries.into_iter().map(|version| (version, false)).collect());
+        season.fit_now();
+        Ok(season)
+    }
+
+    pub fn fit_now(&mut self) {
+        let ratings = self.begin_fit().run();
+        self.end_fit(ratings, Duration::ZERO);
+    }
+
     /// Takes each bout once from each side.
     pub fn add(&mut self, score: &Score) {
+        if self.struck.contains(&score.version) || self.struck.contains(&score.opponent) {
+            return;
+        }
         let [_, opponent] = [score.version, score.opponent].map(|id| {
             self.careers
                 .entry(id)

@@ -1,13 +1,12 @@
 //! The thread that keeps the crew busy and the results stored.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use botyard_jobs::{Crew, Done, Failure, Kind, Outcome};
+use botyard_jobs::{Kind, OnDone, Outcomes};
 use rusqlite::Connection;
 
 use super::flight::Flight;
@@ -26,7 +25,7 @@ const MOST_JOBS_ASIDE: usize = 64;
 enum Event {
     /// Its sender is dropped once the steward has caught up with the database.
     Look(Option<Sender<()>>),
-    Done(Done),
+    Done(u64, Outcomes),
     Fitted {
         season: i64,
         ratings: Vec<(i64, Rated)>,
@@ -69,8 +68,7 @@ impl Handle {
 
 pub struct Steward {
     site: Arc<Site>,
-    crew: Crew,
-    cores: usize,
+    erasures: i64,
     revision: Option<i64>,
     /// By their ids.
     seasons: BTreeMap<i64, Season>,
@@ -78,37 +76,18 @@ pub struct Steward {
     /// By their tickets, which are the ids of their first bouts.
     flights: BTreeMap<u64, Flight>,
     /// Played, and not yet stored.
-    landed: Vec<(Flight, Result<Vec<Outcome>, Failure>)>,
+    landed: Vec<(Flight, Outcomes)>,
     paused: bool,
     ticked: Instant,
 }
 
 impl Steward {
     /// The leaderboards are whole when it returns.
-    pub fn new(site: Arc<Site>, cores: NonZeroUsize) -> Result<Self> {
-        let handle = site.steward.clone();
-        let crew = Crew::new(site.shelf.clone(), cores, move |done| handle.send(Event::Done(done)));
-        let (seasons, matchmaker, flights, landed) = Default::default();
-        let (cores, ticked) = (cores.get(), Instant::now());
-        let mut steward = Self {
-            site,
-            crew,
-            cores,
-            revision: None,
-            seasons,
-            matchmaker,
-            flights,
-            landed,
-            paused: false,
-            ticked,
-        };
+    pub fn new(site: Arc<Site>) -> Result<Self> {
+        let (erasures, revision, seasons, matchmaker, flights, landed, paused) = Default::default();
+        let mut steward = Self { site, erasures, revision, seasons, matchmaker, flights, landed, paused, ticked: Instant::now() };
         steward.look_around();
         steward.catch_up()?;
-        for season in steward.seasons.values_mut() {
-            let ratings = season.begin_fit().run();
-            season.end_fit(ratings, Duration::ZERO);
-            publish(&steward.site, season);
-        }
         Ok(steward)
     }
 
@@ -119,7 +98,7 @@ impl Steward {
             for event in inbox.recv_timeout(wait).into_iter().chain(inbox.try_iter()) {
                 match event {
                     Event::Look(receipt) => receipts.extend(receipt),
-                    Event::Done(Done { ticket, outcomes }) => {
+                    Event::Done(ticket, outcomes) => {
                         self.landed.extend(self.flights.remove(&ticket).map(|flight| (flight, outcomes)))
                     }
                     Event::Fitted { season, ratings, took } => self.take_ratings(season, ratings, took),
@@ -157,7 +136,7 @@ impl Steward {
         site.metrics.free_bytes.set(site.store.free_bytes() as i64);
         site.lobby.tend();
         site.limits.forget_the_quiet();
-        self.crew.relieve_the_slow();
+        site.crew.relieve_the_slow();
     }
 
     /// Reads contests, entries and bookings again, if anything has changed them.
@@ -179,18 +158,23 @@ impl Steward {
                     .map(|version| (is_playable(&version), version))
                     .map(|(playable, version)| (version, playable))
                     .collect();
-                let mut season = match self.seasons.remove(&contest.season) {
-                    Some(season) => season,
-                    None => Season::load(db, contest.clone())?,
-                };
-                let settles_otherwise =
-                    std::mem::replace(&mut season.contest, contest).spec != season.contest.spec;
+                let struck = Season::struck(db, &contest.id)?;
+                let kept = self.seasons.remove(&contest.season).filter(|season| season.struck == struck);
+                let (is_fresh, mut season) = (kept.is_none(), kept.map_or_else(|| Season::load(db, contest.clone()), Ok)?);
+                let settles_otherwise = std::mem::replace(&mut season.contest, contest).spec != season.contest.spec;
                 if season.enlist(entries) || settles_otherwise {
+                    if is_fresh {
+                        season.fit_now();
+                    }
                     publish(&site, &season);
                 }
                 self.seasons.insert(season.contest.season, season);
             }
             site.boards.forget_the_past();
+            let erasures = db.number("SELECT erasures FROM site", [])?;
+            if std::mem::replace(&mut self.erasures, erasures) != erasures {
+                site.shelf.forget_all();
+            }
             self.adopt_bookings(db)?;
             self.revision = revision;
             Ok(())
@@ -211,12 +195,12 @@ impl Steward {
     fn launch(&mut self, db: &Connection, bouts: Vec<Bout>, subject: Option<i64>) -> Result<()> {
         let Some(season) = self.seasons.get(&bouts[0].season) else { return Ok(()) };
         let flight = Flight::new(db, bouts, subject)?;
+        let (handle, ticket) = (self.site.steward.clone(), flight.ticket());
+        let on_done: OnDone = Box::new(move |outcomes| handle.send(Event::Done(ticket, outcomes)));
         match flight.job(&self.site, &self.site.gate(db)?, &season.contest) {
-            Ok(job) if flight.is_aside() => self.crew.play_aside(flight.ticket(), job),
-            Ok(job) => self.crew.push(flight.ticket(), job),
-            Err(failure) => {
-                self.site.steward.send(Event::Done(Done { ticket: flight.ticket(), outcomes: Err(failure) }))
-            }
+            Ok(job) if flight.is_aside() => self.site.crew.play_aside(job, on_done),
+            Ok(job) => self.site.venue.push(job, on_done),
+            Err(failure) => on_done(Err(failure)),
         }
         self.flights.insert(flight.ticket(), flight);
         Ok(())
@@ -264,9 +248,11 @@ impl Steward {
     /// Gives the bouts of each new job, and the version for whose sake they are.
     fn plan(&mut self) -> Vec<(i64, Vec<Bout>)> {
         let aside = self.flights.values().filter(|flight| flight.is_aside()).count();
-        let mut in_hand = self.flights.len() - aside;
+        let (mut in_hand, width) = (self.flights.len() - aside, self.site.venue.width());
+        // Finals may keep the venue's queue full, and the ladder then still has its share.
+        let waiting = self.site.venue.waiting().min(in_hand);
         let (mut room, mut room_aside) =
-            ((2 * self.cores).saturating_sub(self.crew.waiting()), MOST_JOBS_ASIDE.saturating_sub(aside));
+            ((2 * width).saturating_sub(waiting), MOST_JOBS_ASIDE.saturating_sub(aside));
         let mut plans = Vec::new();
         loop {
             let may_play = |season: &Season, entry: &Entry| match (entry.version.kind, entry.version.team) {
@@ -278,7 +264,7 @@ impl Steward {
                     entry.version.kind == Some(Kind::Url) && room_aside > 0 && entry.jobs == 0
                 }
                 // A slow bot gets a second core only if that would otherwise be idle.
-                _ => room > 0 && (entry.jobs == 0 || !is_slow(entry) || in_hand < self.cores),
+                _ => room > 0 && (entry.jobs == 0 || !is_slow(entry) || in_hand < width),
             };
             let Some((season, subject)) = self.matchmaker.neediest(self.seasons.values(), may_play) else {
                 return plans;
@@ -313,7 +299,7 @@ impl Steward {
         }
     }
 
-    fn learn_from(&mut self, flight: &Flight, outcomes: &Result<Vec<Outcome>, Failure>) {
+    fn learn_from(&mut self, flight: &Flight, outcomes: &Outcomes) {
         let Bout { season, challenger, .. } = flight.bouts[0];
         if let Some(subject) = flight.subject {
             self.unbook(subject, &flight.bouts);

@@ -3,11 +3,14 @@
 CREATE TABLE site (
     -- Names the cookie, since browsers send a host's cookies to all of its ports.
     id TEXT NOT NULL,
-    join_code TEXT NOT NULL,
+    -- NULL once only claim codes let people in.
+    join_code TEXT,
     -- A JSON list.
     allowed_hosts TEXT NOT NULL DEFAULT '[]',
     -- Goes up with whatever the scheduler must hear of, so that a command beside a running server is noticed.
-    revision INTEGER NOT NULL DEFAULT 0
+    revision INTEGER NOT NULL DEFAULT 0,
+    -- Goes up when a person is deleted, so that a running server drops what it has unpacked.
+    erasures INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE TABLE teams (
@@ -28,6 +31,28 @@ CREATE TABLE people (
 ) STRICT;
 CREATE INDEX people_by_team ON people (team);
 
+-- Every team that a person has been in, so that deleting them finds what they left behind.
+CREATE TABLE memberships (
+    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    team INTEGER NOT NULL REFERENCES teams,
+    PRIMARY KEY (person, team)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER on_joining AFTER INSERT ON people BEGIN INSERT INTO memberships VALUES (new.id, new.team); END;
+CREATE TRIGGER on_moving AFTER UPDATE OF team ON people BEGIN INSERT OR IGNORE INTO memberships VALUES (new.id, new.team); END;
+
+CREATE TABLE roster (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    -- These four are as the organiser's sheet has them, and all but the first may be empty.
+    name TEXT NOT NULL,
+    email TEXT NOT NULL,
+    reference TEXT NOT NULL,
+    team TEXT NOT NULL,
+    -- A row has its code until it is claimed, and then its person.
+    code TEXT UNIQUE,
+    person INTEGER UNIQUE REFERENCES people ON DELETE CASCADE
+) STRICT;
+
 CREATE TABLE tokens (
     hash TEXT PRIMARY KEY,
     -- NULL is the admin.
@@ -39,7 +64,8 @@ CREATE INDEX tokens_by_person ON tokens (person);
 CREATE TABLE contests (
     id TEXT PRIMARY KEY,
     -- JSON.
-    spec TEXT NOT NULL
+    spec TEXT NOT NULL,
+    secret TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE seasons (
@@ -93,6 +119,40 @@ CREATE TABLE choices (
     at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX choices_by_team ON choices (contest, team, at);
+
+-- Where a team stands with the organiser in one contest.
+CREATE TABLE rulings (
+    contest TEXT NOT NULL REFERENCES contests,
+    team INTEGER NOT NULL REFERENCES teams,
+    rejections INTEGER NOT NULL DEFAULT 0,
+    extension INTEGER,
+    disqualified INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (contest, team)
+) STRICT, WITHOUT ROWID;
+
+-- How a version did at a milestone's matches.
+CREATE TABLE attempts (
+    version INTEGER NOT NULL REFERENCES versions,
+    opponent TEXT NOT NULL,
+    seeds INTEGER NOT NULL,
+    wins INTEGER NOT NULL,
+    PRIMARY KEY (version, opponent, seeds)
+) STRICT, WITHOUT ROWID;
+
+-- Their matches are two tournament folders, in `finals/ID`.
+CREATE TABLE finals (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    contest TEXT NOT NULL UNIQUE REFERENCES contests,
+    -- JSON: the entries, the schedule and the rules, as they were frozen.
+    plan TEXT NOT NULL,
+    -- Goes up with each ruling that changes the field, so that an outcome for another field is not kept.
+    attempt INTEGER NOT NULL DEFAULT 0,
+    played INTEGER NOT NULL DEFAULT 0,
+    failure TEXT,
+    -- JSON, and secret but for the stages that are revealed. NULL until it is worked out.
+    outcome TEXT,
+    revealed INTEGER NOT NULL DEFAULT 0
+) STRICT;
 
 CREATE TABLE drafts (
     person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
@@ -184,5 +244,8 @@ CREATE TABLE audit (
     at INTEGER NOT NULL,
     -- `web` or `shell`.
     way TEXT NOT NULL,
-    deed TEXT NOT NULL
+    -- It speaks of a person or a team as `{}`, so that no name outlives its owner.
+    deed TEXT NOT NULL,
+    person INTEGER,
+    team INTEGER
 ) STRICT;

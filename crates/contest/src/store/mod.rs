@@ -14,6 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::{Refusal, Result};
 
 const FILE: &str = "botyard.db";
+pub const FINALS: &str = "finals";
 const MIGRATIONS: &[M] = &[M::up(include_str!("001.sql"))];
 const IDLE_READERS: usize = 8;
 
@@ -42,7 +43,7 @@ impl Store {
             // `FULL` keeps what was accepted through a power cut too.
             writer.execute_batch(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864;
-                 PRAGMA cache_size = -65536",
+                 PRAGMA cache_size = -65536; PRAGMA secure_delete = ON",
             )?;
             Migrations::from_slice(MIGRATIONS).to_latest(&mut writer).map(|()| writer)
         };
@@ -98,7 +99,9 @@ impl Store {
         let draft = tempfile::NamedTempFile::new_in(to).map_err(Refusal::of_file(to))?;
         connect(&self.folder)?.execute("VACUUM INTO ?", [draft.path().to_string_lossy()])?;
         let keep = || {
-            draft.as_file().sync_all()?;
+ // After the database, which may then say that finals are unfinished, and never that missing ones are finished.
+ copy_folder(&self.folder.join(FINALS), &to.join(FINALS))?;
+ rustix::fs::syncfs(draft.as_file())?;
             let bytes = draft.persist(to.join(FILE))?.metadata()?.len();
             File::open(to)?.sync_all().map(|()| bytes)
         };
@@ -110,6 +113,20 @@ impl Store {
         let writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
         Ok(writer.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
+}
+
+/// Files go before folders, so that each result that is copied has its replay copied too.
+fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {
+    if !from.exists() {
+        return Ok(());
+    }
+    fs::create_dir_all(to)?;
+    let mut entries = fs::read_dir(from)?.collect::<Result<Vec<_>, _>>()?;
+    entries.sort_by_cached_key(|entry| entry.path().is_dir());
+    for (from, to) in entries.iter().map(|entry| (entry.path(), to.join(entry.file_name()))) {
+        if from.is_dir() { copy_folder(&from, &to)? } else { fs::copy(from, to).map(drop)? }
+    }
+    Ok(())
 }
 
 /// SQLite gives its other files the mode of this one.

@@ -26,6 +26,14 @@ pub enum Format {
     },
 }
 
+/// A tournament's schedule, as its manifest has it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Plan {
+    #[serde(flatten)]
+    pub format: Format,
+    pub games: u32,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Tournament<'a> {
     pub names: &'a [String],
@@ -113,8 +121,8 @@ impl Run<'_, '_> {
         &mut self,
         meetings: u64,
         games: u64,
-        line_up: &(dyn Fn(u64) -> Vec<usize> + Sync),
-        mut also: impl FnMut(usize, &Fixture, &botyard_runner::MatchResult) + Send,
+        line_up: &dyn Fn(u64) -> Vec<usize>,
+        mut also: impl FnMut(usize, &Fixture, &botyard_runner::MatchResult),
     ) -> Result<(), LeagueError> {
         let (seeding, first_seed, table) = (self.plan.seeding, self.seeds_used, &mut self.table);
         let seats = line_up(0).len() as u64;

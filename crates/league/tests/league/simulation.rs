@@ -86,7 +86,7 @@ impl Court for Simulation {
     fn run(
         &mut self,
         count: u64,
-        fixture: &(dyn Fn(u64) -> Fixture + Sync),
+        fixture: &dyn Fn(u64) -> Fixture,
         deliver: Deliver,
     ) -> Result<(), LeagueError> {
         for fixture in (0..count).map(fixture) {

@@ -17,7 +17,7 @@ fn a_broken_bot_never_replaces_a_working_one() {
         ("a.js", "function act(obs) { return 'north'; }", "malformed", json!(null)),
         ("a.py", "def act(obs):\n\n  return )", "SyntaxError", json!(3)),
         ("a.py", from_the_right, "AssertionError", json!(2)),
-        ("a.wasm", "not a module", "wasm", json!(null)),
+        ("a.wasm", "not a module", "not a WebAssembly binary", json!(null)),
         ("a.out", "\x7fELF", "takes no `executable` bots", json!(null)),
         ("a.docx", "words", "holds no bot", json!(null)),
     ];

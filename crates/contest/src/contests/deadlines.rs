@@ -1,0 +1,55 @@
+//! When a team may submit, and which of its versions counts.
+
+use rusqlite::Connection;
+
+use super::Contest;
+use crate::clock::{now, utc};
+use crate::store::Sql;
+use crate::versions::Version;
+use crate::{Refusal, Result};
+
+impl Contest {
+    pub(crate) fn check_open(&self, db: &Connection, team: i64) -> Result<()> {
+        if let Some(opens) = self.spec.moment(&self.spec.opens)?.filter(|&opens| now() < opens) {
+            return Err(Refusal::conflict(format!("this contest opens at {}; until then you can only try bots out", utc(opens))));
+        }
+        if self.is_disqualified(db, team)? {
+            return Err(Refusal::conflict("your team is disqualified from this contest; ask the organiser"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_disqualified(&self, db: &Connection, team: i64) -> Result<bool> {
+        Ok(db.number("SELECT disqualified FROM rulings WHERE contest = ? AND team = ?", (&self.id, team))? == 1)
+    }
+
+    /// An extension never shortens it.
+    pub(crate) fn deadline(&self, db: &Connection, team: Option<i64>) -> Result<Option<i64>> {
+        let extension = db.number("SELECT extension FROM rulings WHERE contest = ? AND team = ?", (&self.id, team))?;
+        Ok(self.spec.moment(&self.spec.deadline)?.map(|deadline| deadline.max(extension)))
+    }
+
+    /// The uploaded version that the team chose last before its deadline.
+    pub(crate) fn final_entry(&self, db: &Connection, team: i64) -> Result<Option<Version>> {
+        let sql = "SELECT named_versions.* FROM choices CROSS JOIN named_versions ON named_versions.id = version
+                   WHERE choices.contest = ? AND choices.team = ? AND at <= ? AND kind NOT IN ('remote', 'url')
+                   ORDER BY at DESC, choices.id DESC LIMIT 1";
+        db.one(sql, (&self.id, team, self.deadline(db, Some(team))?.unwrap_or(i64::MAX)))
+    }
+
+    /// Why an entry that was chosen at that time counts on the ladder alone.
+    pub(crate) fn warning(&self, db: &Connection, team: i64, is_elsewhere: bool, at: i64) -> Result<Option<String>> {
+        let deadline = self.deadline(db, Some(team))?;
+        let cause = if deadline.is_some_and(|deadline| at > deadline) {
+            "the deadline has passed, so this is practice"
+        } else if is_elsewhere && (deadline.is_some() || !self.spec.milestones.is_empty()) {
+            "finals and milestones take uploaded bots only"
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(match self.final_entry(db, team)? {
+            Some(version) => format!("{cause}, and version {} is the one that counts", version.number),
+            None => format!("{cause}, and your team has no version that counts"),
+        }))
+    }
+}

@@ -1,0 +1,137 @@
+//! The organiser's list of people. Each row has a one-time code, which ties an account to it.
+
+mod sheet;
+
+use std::collections::BTreeMap;
+
+use rusqlite::Connection;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::sheet::Listed;
+use crate::name::{Name, fold};
+use crate::store::Sql;
+use crate::{Refusal, Result, secrets, teams};
+
+/// What importing a sheet changes. It never removes anyone.
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Changes {
+    pub added: Vec<Listed>,
+    /// Each as it is now, and as the sheet has it.
+    pub changed: Vec<(Listed, Listed)>,
+    pub unchanged: usize,
+    /// On the roster and not in the sheet.
+    pub absent: Vec<Listed>,
+    pub ignored_columns: Vec<String>,
+    #[serde(skip)]
+    changed_rows: Vec<i64>,
+}
+
+#[derive(Deserialize)]
+struct Row {
+    id: i64,
+    #[serde(flatten)]
+    listed: Listed,
+}
+
+/// The marks by which a row is known again, the surest first. They are empty where it has none.
+fn marks(listed: &Listed) -> [String; 3] {
+    [&listed.reference, &listed.email, &listed.name].map(|mark| fold(mark))
+}
+
+/// Two rows are one person if the surest mark that both have is the same.
+fn are_one(one: &[String; 3], other: &[String; 3]) -> bool {
+    one.iter().zip(other).find(|(one, other)| !one.is_empty() && !other.is_empty()).is_some_and(|(one, other)| one == other)
+}
+
+/// Finds rows by any of their marks.
+#[derive(Default)]
+struct Index(BTreeMap<(usize, String), Vec<([String; 3], usize)>>);
+
+impl Index {
+    fn add(&mut self, listed: &Listed, place: usize) {
+        for key in marks(listed).into_iter().enumerate().filter(|(_, mark)| !mark.is_empty()) {
+            self.0.entry(key).or_default().push((marks(listed), place));
+        }
+    }
+
+    fn find(&self, listed: &Listed) -> Vec<usize> {
+        let marks = marks(listed);
+        let sharers = marks.iter().cloned().enumerate().filter_map(|key| self.0.get(&key)).flatten();
+        let places = sharers.filter(|(theirs, _)| are_one(&marks, theirs)).map(|(_, place)| *place);
+        Vec::from_iter(std::collections::BTreeSet::from_iter(places))
+    }
+}
+
+impl Changes {
+    pub fn of(db: &Connection, file: &[u8]) -> Result<Self> {
+        let sheet = sheet::read(file).map_err(Refusal::bad)?;
+        let rows: Vec<Row> = db.all("SELECT id, name, email, reference, team FROM roster ORDER BY id", [])?;
+        let (mut known, mut seen, mut met) = (Index::default(), Index::default(), vec![false; rows.len()]);
+        rows.iter().enumerate().for_each(|(place, row)| known.add(&row.listed, place));
+        let mut changes = Self { ignored_columns: sheet.ignored_columns, ..Self::default() };
+        for (line, listed) in sheet.people {
+            let unclear = |why: String| Err(Refusal::bad(format!("line {line}, {}, {why}; give each person an id or an email of their own", listed.name)));
+            if let Some(earlier) = seen.find(&listed).first() {
+                return unclear(format!("seems to be line {earlier} again"));
+            }
+            seen.add(&listed, line as usize);
+            if !listed.team.is_empty() {
+                Name::new(&listed.team).map_err(|error| Refusal::bad(format!("the team on line {line}: {error}")))?;
+            }
+            match known.find(&listed)[..] {
+                [] => changes.added.push(listed),
+                [place] if !std::mem::replace(&mut met[place], true) => changes.update(&rows[place], listed),
+                _ => return unclear("fits the roster in two ways".into()),
+            }
+        }
+        changes.absent = rows.into_iter().zip(met).filter(|(_, met)| !met).map(|(row, _)| row.listed).collect();
+        Ok(changes)
+    }
+
+    /// An empty cell leaves what is known.
+    fn update(&mut self, Row { id, listed: old }: &Row, mut new: Listed) {
+        for (new, old) in [(&mut new.email, &old.email), (&mut new.reference, &old.reference), (&mut new.team, &old.team)] {
+            if new.is_empty() {
+                new.clone_from(old);
+            }
+        }
+        if new == *old {
+            self.unchanged += 1;
+        } else {
+            self.changed.push((old.clone(), new));
+            self.changed_rows.push(*id);
+        }
+    }
+
+    pub fn apply(&self, db: &Connection) -> Result<()> {
+        for Listed { name, email, reference, team } in &self.added {
+            let sql = "INSERT INTO roster (name, email, reference, team, code) VALUES (?, ?, ?, ?, ?)";
+            db.run(sql, (name, email, reference, team, secrets::new_code()))?;
+        }
+        for ((_, Listed { name, email, reference, team }), id) in self.changed.iter().zip(&self.changed_rows) {
+            db.run("UPDATE roster SET name = ?, email = ?, reference = ?, team = ? WHERE id = ?", (name, email, reference, team, id))?;
+        }
+        Ok(())
+    }
+}
+
+/// The team for a new account that comes with this code: that of its team-mates on the roster, or a new one.
+pub fn team_for(db: &Connection, code: &str, person: &Name) -> Result<i64> {
+    let Some(team) = db.one::<String>("SELECT team FROM roster WHERE code = ? AND team != ''", [code])? else {
+        return teams::found(db, person);
+    };
+    let team = Name::new(&team)?;
+    let sql = "SELECT roster.team, people.team FROM roster JOIN people ON people.id = person WHERE roster.team != '' ORDER BY joined";
+    let mate = db.all::<(String, i64)>(sql, [])?.into_iter().find(|(listed, _)| fold(listed) == team.folded);
+    mate.map_or_else(|| teams::found(db, &team), |(_, id)| Ok(id))
+}
+
+/// Does nothing for a code that is not a claim code.
+pub fn claim(db: &Connection, code: &str, person: i64) -> Result<()> {
+    let is_listed = db.number("SELECT 1 FROM roster WHERE person = ?", [person])? == 1;
+    if is_listed && db.number("SELECT 1 FROM roster WHERE code = ?", [code])? == 1 {
+        return Err(Refusal::conflict("that account belongs to somebody on the roster already"));
+    }
+    db.run("UPDATE roster SET code = NULL, person = ? WHERE code = ?", (person, code)).map(drop)
+}
