@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::net::{TcpListener, UdpSocket};
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::fs::{MetadataExt, fchown, symlink};
 use std::os::unix::net::UnixListener;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -68,6 +68,7 @@ impl Targets {
             yard,
             user,
         };
+        fchown(targets.process.0.stdout.as_ref().unwrap(), Some(user), None).unwrap();
         targets.tcp.set_nonblocking(true).unwrap();
         targets.udp.set_nonblocking(true).unwrap();
         targets.unix.set_nonblocking(true).unwrap();
@@ -208,6 +209,9 @@ fn the_author_is_told_what_was_blocked() {
         yard.fight(bot, CONFINE).because(cause).because(REMINDER);
         yard.fight(bot, &[]).has(TURNS, [0, 0, 0]);
     }
+    let finding =
+        &yard.run(&["check", "artillery", "imports.py", "--confine", "--json"]).json()["findings"][0];
+    assert!(finding["reproduce"].as_str().unwrap().ends_with(" --confine"), "{finding:#}");
 }
 
 #[test]
@@ -219,8 +223,8 @@ fn what_cannot_be_confined_is_refused() {
         ("./script", "cannot be confined: it is not a compiled Linux program"),
         ("cmd:true", "cannot be confined: a command may need any file"),
         ("dial:true {port}", "cannot be confined: a bot that dials in needs the network"),
-        ("./broken", "it must be built for"),
-        ("./foreign", "it must be built for"),
+        ("./broken", "cannot be confined: it does not start"),
+        ("./foreign", "cannot be confined: it does not start"),
     ];
     for (bot, cause) in causes {
         yard.refuses(&["fight", "artillery", bot, "house:idle", "--confine"], cause);
@@ -302,8 +306,9 @@ fn tournament(yard: &Yard, bots: &[&str]) -> (Value, Vec<String>) {
     let result = yard.json(&[&["tournament", "artillery"], bots, &SHORT, &flags].concat());
     assert_eq!(yard.processes(), [] as [u32; 0]);
     let mut logs = Vec::new();
-    for replay in fs::read_dir(yard.path("kept/replays")).unwrap() {
-        let steps = yard.json(&["replay", "export", replay.unwrap().path().to_str().unwrap()]);
+    let files = fs::read_dir(yard.path("kept/replays")).unwrap().map(|file| file.unwrap().path());
+    for replay in files.filter(|file| file.extension().is_some_and(|extension| extension == "replay")) {
+        let steps = yard.json(&["replay", "export", replay.to_str().unwrap()]);
         let lines = steps.as_array().unwrap().iter().filter_map(|step| step.pointer("/notes/0/log/0"));
         logs.extend(lines.map(|line| line.as_str().unwrap().to_owned()));
     }

@@ -2,11 +2,17 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::process::Command;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use botyard_runner::{Connector, Link, Terms, Traits};
 
+use crate::linux::Tree;
 use crate::linux::confine::{self, Grants, REMINDER};
 use crate::process::{Pipes, ProcessLink};
+
+/// A program that the host has just written stays busy while another thread's fork holds the descriptor.
+const BUSY_GRACE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Debug)]
 pub struct ConfinedExecutable {
@@ -30,24 +36,38 @@ impl ConfinedExecutable {
             );
         }
         let grants = Grants::for_executable(&program, folder.as_ref().unwrap_or(&program))?;
-        Ok(Self { program, folder, grants })
+        let bot = Self { program, folder, grants };
+        // In a match, a program that does not start would be the host's failure, and nobody's result.
+        bot.start().map_err(|error| {
+            format!(
+                "it does not start: {error}; it must be built for {} Linux, statically or with this system's loader",
+                std::env::consts::ARCH
+            )
+        })?;
+        Ok(bot)
+    }
+
+    fn start(&self) -> io::Result<Tree> {
+        let started = Instant::now();
+        loop {
+            let mut command = Command::new(&self.program);
+            command.current_dir(self.folder.as_deref().unwrap_or("/".as_ref()));
+            match confine::spawn(Pipes::attach(&mut command), &self.grants) {
+                Err(error)
+                    if error.kind() == io::ErrorKind::ExecutableFileBusy
+                        && started.elapsed() < BUSY_GRACE =>
+                {
+                    thread::sleep(Duration::from_millis(2));
+                }
+                result => return result,
+            }
+        }
     }
 }
 
 impl Connector for ConfinedExecutable {
     fn connect(&self, terms: &Terms) -> io::Result<Box<dyn Link>> {
-        let mut command = Command::new(&self.program);
-        command.current_dir(self.folder.as_deref().unwrap_or("/".as_ref()));
-        let tree = confine::spawn(Pipes::attach(&mut command), &self.grants).map_err(|error| {
-            let architecture = std::env::consts::ARCH;
-            match error.raw_os_error() {
-                Some(libc::ENOENT | libc::ENOEXEC | libc::EACCES) => io::Error::other(format!(
-                    "{error}; it must be built for {architecture} Linux, statically or with this system's loader"
-                )),
-                _ => error,
-            }
-        })?;
-        let pipes = Pipes::of(tree, terms.limits.reply_bytes)?;
+        let pipes = Pipes::of(self.start()?, terms.limits.reply_bytes)?;
         Ok(Box::new(ProcessLink { reminder: Some(REMINDER), ..ProcessLink::new(pipes, terms) }))
     }
 
