@@ -91,6 +91,16 @@ fn a_robot_that_stops_reading_is_not_waited_for_in_real_time() {
 }
 
 #[test]
+fn a_robot_that_plays_on_without_reading_is_given_up() {
+    let yard = Yard::new();
+    let flags = ["--one=1", "--set=time_limit=3600", "--set=tick_ms=10"];
+    let mut host = Hosted::start(&yard, &[&["robotank", "house:idle"], &flags[..], LOCKSTEP].concat());
+    let mut deaf = host.robot("deaf");
+    while deaf.0.write(Message::text("done")).is_ok() {}
+    failed(&host.result()["bots"][1], "crash", "it does not read its messages");
+}
+
+#[test]
 fn a_silent_robot_in_lockstep_is_given_up() {
     let yard = Yard::new();
     let mut host = Hosted::start(&yard, &["robotank", "house:idle", "--one", "1", "--lockstep", "-t", "20"]);
