@@ -107,3 +107,23 @@ test("only a match that keeps real time is joined at its edge", () => {
   const after = (seconds: number) => programmeOf(match("a"), keyframe(0), steps(0, 100)).moveOn(seconds);
   assert.deepEqual([after(100 * TICK), after(10 * TICK)], [true, false]);
 });
+
+test("a spectator who is left behind a real-time match catches up, unless they chose to be", () => {
+  const programme = programmeOf(match("a"), keyframe(0), steps(0, 100));
+  programme.moveOn(0);
+  const tape = programme.shown as Tape;
+  const arrive = (now: number, count: number) => {
+    programme.hear(JSON.stringify(steps(tape.length, count)), now);
+    return programme.keepsRealTime;
+  };
+  assert.deepEqual([arrive(2, 2 / TICK), arrive(4, 20 / TICK), arrive(6, 2 / TICK)], [false, false, true]);
+
+  const player = new Player(tape);
+  player.play();
+  player.catchUp();
+  assert.ok(player.atEdge);
+  player.seek(5);
+  player.play();
+  player.catchUp();
+  assert.equal(player.position.step, 5);
+});

@@ -48,6 +48,7 @@ export class LivePage {
     const news = { lobby, connection: this.connection, hasNext: next !== undefined };
     this.lobby.show(news);
     this.status.show(news);
+    if (this.programme.keepsRealTime) this.app?.state.player.catchUp();
     this.app?.state.redraw();
   }
 

@@ -12,6 +12,8 @@ const NEAR_EDGE_SECONDS = 2;
 export class Player {
   position: Position;
   speed = 1;
+  /** False once the user has paused or sought, until they go back to the edge. */
+  private wantsEdge = true;
   /** The step before which playback stops, or `null` while paused. */
   private until: number | null = null;
 
@@ -53,6 +55,7 @@ export class Player {
   }
 
   pause(): void {
+    this.wantsEdge = false;
     this.until = null;
   }
 
@@ -73,6 +76,12 @@ export class Player {
     const { open, length, pace } = this.replay;
     this.seek(open && pace ? length - Math.ceil(CUSHION_SECONDS / pace) : length);
     if (open) this.play();
+    this.wantsEdge = true;
+  }
+
+  /** A backlog or a stalled page must not leave a spectator behind for good. */
+  catchUp(): void {
+    if (this.wantsEdge && this.playing && this.speed >= 1 && !this.atEdge) this.goToEdge();
   }
 
   /** Plays to the end of the current step. Asked again meanwhile, it skips there and plays the next. */
