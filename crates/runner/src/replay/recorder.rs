@@ -40,8 +40,10 @@ impl OpenBlock {
         Self { first_step, block: Block { keyframe: camera.keyframe(), steps: Vec::new() }, bytes: 0 }
     }
 
+    /// A large keyframe waits for as many bytes of steps, so that a step costs no more in a crowded scene.
     fn is_full(&self) -> bool {
-        self.block.steps.len() >= BLOCK_STEPS || self.bytes >= BLOCK_BYTES
+        let is_worth_a_keyframe = self.bytes >= self.block.keyframe.get().len();
+        (self.block.steps.len() >= BLOCK_STEPS && is_worth_a_keyframe) || self.bytes >= BLOCK_BYTES
     }
 
     fn pack(&self) -> Section {
