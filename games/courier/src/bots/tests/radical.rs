@@ -127,9 +127,9 @@ fn tactics_override_the_plan_to_kill_and_bid_high_to_go_first() {
 }
 
 #[test]
-fn tactics_override_the_plan_to_stay_alive() {
+fn tactics_keep_it_from_being_drowned() {
     let config = scenario(&["##~##", ".1..@", ".#2##"], &SPARE);
-    let survives = |player| Table::new(&config, &[player, "-90 Move N"]).play(1).obs(0).alive;
+    let survives = |player| Table::new(&config, &[player, "-1 Move N"]).play(1).obs(0).alive;
     assert!(!survives("radical close=0"));
     assert!(survives("radical"));
 }
@@ -156,12 +156,13 @@ fn tactics_begin_at_two_squares() {
 #[test]
 fn a_fifth_robot_counts_and_a_sixth_does_not() {
     // The last rival is the only one that a push can drown, through the one before it.
-    let kills = |rows: &[&str], robots| {
+    let play = |middle, robots: usize| {
         let players = [&["radical"][..], &vec!["idle"; robots - 1]].concat();
-        Table::new(&scenario(rows, &SPARE), &players).play(1).game.world.crowd.alive.iter().count() < robots
+        Table::new(&scenario(&["###2###", middle, ".##3###"], &SPARE), &players).play(1)
     };
-    assert!(kills(&["###2###", "@..145~", ".##3###"], 5));
-    assert!(!kills(&["###2###", "@.5146~", ".##3###"], 6));
+    let five = play("@..145~", 5);
+    assert!(!five.obs(4).alive && five.last() != play("@..14.~", 4).last());
+    assert_eq!(play("@.5146~", 6).last(), play("@.514.~", 5).last());
 }
 
 #[test]
@@ -188,7 +189,7 @@ fn both_bots_draw_their_way_their_stops_and_an_override() {
             Sketch::Circle { x: 3.5.into(), y: 1.5.into(), radius: 0.45.into(), color: Some(Color::Green) };
         assert_eq!(sketches, [Sketch::Line { points, color: None }, ring], "{player}");
 
-        let sketches = drawn(&scenario(&["...12~"], &[([4, 1], [1, 1], 5)]), &[player, "idle"], 1);
+        let sketches = drawn(&scenario(&["@..12~"], &SPARE), &[player, "idle"], 1);
         assert!(matches!(sketches.last(), Some(Sketch::Rect { color: Some(Color::Red), .. })), "{player}");
     }
 }
