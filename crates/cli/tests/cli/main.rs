@@ -6,6 +6,7 @@ mod asm;
 mod check;
 mod commands;
 mod courier;
+mod courier_bots;
 mod hosting;
 mod http_bots;
 mod metered_bots;
