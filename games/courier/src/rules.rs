@@ -35,8 +35,8 @@ impl Game for Courier {
         teams: 1..=SeatSet::CAPACITY,
         team_size: 1..=1,
         step_seconds: 0.2,
-        // One `Pick` may name every package.
-        limits: Limits { turn_ms: 5000, reply_bytes: 256 << 10, ..Limits::USUAL },
+        // One turn may list every package, or need a search of a million squares, and a fault kills.
+        limits: Limits { turn_ms: 5000, turn_work: 5_000_000_000, reply_bytes: 256 << 10, ..Limits::USUAL },
     };
     type Config = Config;
     type Brief = Brief;
