@@ -126,7 +126,7 @@ impl MatchFlags {
 pub struct TrustFlags {
     /// Keep Python bots and executables from your files, network and processes, as a contest does
     #[arg(long)]
-    confine: bool,
+    pub confine: bool,
 }
 
 impl TrustFlags {

@@ -8,7 +8,7 @@ use botyard_core::Seed;
 use clap::Args;
 use indicatif::ProgressBar;
 
-use crate::options::{BOT_HELP, SettingsFlags, TimeFlags};
+use crate::options::{BOT_HELP, SettingsFlags, TimeFlags, TrustFlags};
 use crate::output::{Output, table};
 use crate::{Verdict, files};
 
@@ -34,6 +34,8 @@ pub struct CheckBot {
     settings: SettingsFlags,
     #[command(flatten)]
     time: TimeFlags,
+    #[command(flatten)]
+    trust: TrustFlags,
 }
 
 impl CheckBot {
@@ -50,12 +52,20 @@ impl CheckBot {
             thorough: self.thorough,
         };
         let bar = ProgressBar::no_length();
-        let checked = check.run(|played, cases| {
+        let progress = |played: usize, cases: usize| {
             bar.set_length(cases as u64);
             bar.set_position(played as u64);
-        });
+        };
+        let checked = if self.trust.confine {
+            check.run_on(&self.trust.entrants(game, &[&self.bot])?[0], progress)
+        } else {
+            check.run(progress)
+        };
         bar.finish_and_clear();
-        let Checked { report, replay } = checked?;
+        let Checked { mut report, replay } = checked?;
+        if self.trust.confine {
+            report.findings.iter_mut().for_each(|finding| finding.reproduce += " --confine");
+        }
         if let Some((path, replay)) = self.replay.zip(replay) {
             files::write_bytes(&path, &replay.to_bytes())?;
         }

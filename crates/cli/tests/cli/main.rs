@@ -5,6 +5,7 @@
 mod asm;
 mod check;
 mod commands;
+mod confinement;
 mod courier;
 mod courier_bots;
 mod hosting;
