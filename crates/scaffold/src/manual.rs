@@ -35,8 +35,9 @@ pub fn manual(game: &dyn AnyGame, config: &Value) -> String {
     }
     text += &limits(&game.info());
     text += &format!(
-        "\n## Every field\n\nIn TypeScript's notation, where `?` marks a field that may be left out. A bot is sent a \
-         `Start` and may answer with a `Setup`. Then it answers each `Obs` with an `Action`.\n\n```ts\n{}```\n\n{BOT_GUIDE}",
+        "\n## Every field\n\nIn TypeScript's notation, where `?` marks a field that may be left out. \
+         A bot is sent a `Start` and may answer with a `Setup`. Then it answers each `Obs` with an `Action`.\n\n\
+         ```ts\n{}```\n\n{BOT_GUIDE}",
         typescript::definitions(&Model::of(&game.schemas()))
     );
     for starter in game.starters().iter().filter(|starter| runs_as_it_is(starter)) {

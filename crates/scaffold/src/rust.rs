@@ -18,21 +18,18 @@ fn definition(definition: &Definition) -> String {
     let Definition { name, about, body, is_read, is_written } = definition;
     let reading = if *is_read { ", Deserialize" } else { "" };
     let writing = if *is_written { ", Default, Serialize" } else { "" };
+    let derive = |more| format!("#[derive(Clone, Debug, PartialEq{more}{reading}{writing})]\n");
     line("/// ", about, "")
         + &match body {
             Body::Record(fields) => {
                 let fields = String::from_iter(fields.iter().map(|each| field(each, *is_written)));
-                format!(
-                    "#[derive(Clone, Debug, PartialEq{reading}{writing})]\npub struct {name} {{\n{fields}}}\n"
-                )
+                format!("{}pub struct {name} {{\n{fields}}}\n", derive(""))
             }
             Body::Choice(texts) => {
                 let variant = |text: &String| member(text, &text.to_upper_camel_case(), "", ",");
                 let default = if *is_written { "    #[default]\n" } else { "" };
-                format!(
-                    "#[derive(Clone, Copy, Debug, PartialEq, Eq{reading}{writing})]\npub enum {name} {{\n{default}{}}}\n",
-                    String::from_iter(texts.iter().map(variant))
-                )
+                let variants = String::from_iter(texts.iter().map(variant));
+                format!("{}pub enum {name} {{\n{default}{variants}}}\n", derive(", Copy, Eq"))
             }
             Body::Alias(of) => format!("pub type {name} = {};\n", written(of)),
         }

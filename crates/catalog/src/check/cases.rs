@@ -106,7 +106,7 @@ pub fn all(game: &dyn AnyGame, settings: &Settings, seed: Seed) -> Result<Vec<Ca
     Ok(cases)
 }
 
-/// `KEY=VALUE`, with the default scaled by `factor`. Going down it is 0 where that is legal, which finds divisions by it.
+/// `KEY=VALUE`, with the default scaled by `factor`. Going down it is 0 if it may be, to find divisions by it.
 fn assignment(setting: &Setting, factor: f64) -> Option<String> {
     fn scale(setting: &Setting, value: &Value, factor: f64) -> Value {
         let (low, high) = (setting.minimum.unwrap_or(f64::MIN), setting.maximum.unwrap_or(f64::MAX));

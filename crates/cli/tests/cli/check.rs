@@ -68,6 +68,17 @@ fn an_exception_has_its_file_its_line_and_a_command_that_shows_it() {
 }
 
 #[test]
+fn an_assembler_program_has_the_line_of_each_error() {
+    let yard = Yard::new();
+    for (second_line, kind) in [("mov ebz, 1", "compile"), ("div eax, zero", "correction")] {
+        yard.write("mine.asm", format!("dd zero, 0\n{second_line}\n"));
+        let report = yard.run(&["check", "assembler", "mine.asm", "--only", "champion", "--json"]).json();
+        let finding = only_finding(&report, "error", kind);
+        assert_eq!(json!([finding["file"], finding["line"]]), json!(["mine.asm", 2]));
+    }
+}
+
+#[test]
 fn corrections_of_one_cause_are_one_finding() {
     let report = check_python(&Yard::new(), "return {'angle': 120, 'power': 2 + turn}", &[]);
     let finding = only_finding(&report, "error", "correction");
