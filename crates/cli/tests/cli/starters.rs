@@ -34,7 +34,7 @@ fn build(yard: &Yard, step: &Value) {
     assert!(built.status == 0 && !has_warned, "{line}\n{}{}", built.stdout, built.stderr);
 }
 
-fn passes_and_wins(game: &str, language: &str, step: &str) {
+fn passes(game: &str, language: &str, step: &str) -> Yard {
     let (yard, starter) = (Yard::new(), format!("{game} in {language} ({step})"));
     let made = yard.json(&["new", game, "mine", "--lang", language]);
     build(&yard, &made["install"]);
@@ -44,9 +44,14 @@ fn passes_and_wins(game: &str, language: &str, step: &str) {
     let errors = report["findings"].as_array().unwrap().iter().filter(|found| found["severity"] == "error");
     assert_eq!(Vec::from_iter(errors), [] as [&Value; 0], "{starter}");
     assert_eq!([&report["passed"], &report["repetition"]["repeats"]], [true, true], "{starter}");
+    yard
+}
+
+fn passes_and_wins(game: &str, language: &str, step: &str) {
+    let yard = passes(game, language, step);
     for opponent in ["house:random", "house:idle"] {
         let score = score(&yard, game, opponent);
-        assert!(score >= 0.75, "{starter} scores {score} against {opponent}");
+        assert!(score >= 0.75, "{game} in {language} ({step}) scores {score} against {opponent}");
     }
 }
 
@@ -67,15 +72,16 @@ fn score(yard: &Yard, game: &str, opponent: &str) -> f64 {
     points / matches
 }
 
+/// The conformance suite sees that these win.
 #[test]
-fn starters_that_need_no_build_pass_the_check_and_win() {
+fn starters_that_need_no_build_pass_the_check() {
     for (game, languages) in games() {
         assert!(
             ["python", "js"].iter().all(|wanted| languages.iter().any(|listed| listed == wanted)),
             "{game}"
         );
         for language in languages.iter().filter(|language| !BUILT.contains(&language.as_str())) {
-            passes_and_wins(&game, language, "build");
+            passes(&game, language, "build");
         }
     }
 }
