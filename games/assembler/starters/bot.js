@@ -37,6 +37,7 @@ export function act(obs) {
   if (width > 1) return { ...driving, scan: { direction: bearing + width / 4, width: width / 2 } };
 
   // A scan of width 0 notes where the next sweep starts.
+  /** @type {Action} */
   const action = { ...driving, scan: { direction: bearing, width: 0 }, sleep: Math.round(PARAMS.rest) };
   if (range <= GUN_RANGE) action.fire = { direction: bearing, range };
   return action;

@@ -38,6 +38,7 @@ export function act(obs) {
   }
   if (course === undefined || obs.tick % 40 === 0) course = bearing(obs, goal);
   const canGo = Math.abs(turn(obs.heading, course)) < 1 && isOpen(obs, course);
+  /** @type {Action} */
   const action = { speed: canGo ? PARAMS.cruise : 0, turret: Math.round(obs.turret + 45) };
   if (obs.speed === 0) {
     // It turns only at rest, so that it never swerves into something.

@@ -181,6 +181,7 @@ impl Check<'_> {
         }
         words.extend(flags.into_iter().flat_map(|(flag, value)| [format!("--{flag}"), value]));
         words.extend(matches!(self.timeout, Timeout::Never).then(|| "--no-timeout".into()));
+        words.extend(self.confine.then(|| "--confine".into()));
         shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).expect("NUL is allowed")
     }
 }

@@ -32,6 +32,8 @@ pub struct Check<'a> {
     pub only: Option<&'a str>,
     /// Plays every match to its end, however slow the bot.
     pub thorough: bool,
+    /// Runs a Python bot or an executable as a contest would.
+    pub confine: bool,
 }
 
 pub struct Checked {
@@ -58,7 +60,8 @@ pub enum CheckError {
 impl Check<'_> {
     /// `progress` is told how many cases have been played, and how many there are.
     pub fn run(&self, progress: impl FnMut(usize, usize)) -> Result<Checked, CheckError> {
-        match crate::entrants(self.game, &[self.bot]) {
+        let resolve = if self.confine { crate::confined_entrants } else { crate::entrants };
+        match resolve(self.game, &[self.bot]) {
             Ok(entrants) => self.run_on(&entrants[0], progress),
             Err(error) => {
                 let trouble = Trouble::of_loading(&error.problem).ok_or(error)?;
@@ -70,7 +73,7 @@ impl Check<'_> {
         }
     }
 
-    /// For a caller that loads the bot in its own way, confined perhaps. `self.bot` then only names it in the report.
+    /// For a caller that loads the bot in its own way. `self.bot` then only names it in the report.
     pub fn run_on(
         &self,
         bot: &Entrant,

@@ -50,6 +50,7 @@ impl CheckBot {
             seed: self.settings.seed.unwrap_or(Seed(1)),
             only: self.only.as_deref(),
             thorough: self.thorough,
+            confine: self.trust.confine,
         };
         let bar = ProgressBar::no_length();
         let progress = |played: usize, cases: usize| {

@@ -147,6 +147,15 @@ fn a_bot_that_sleeps_is_cut_short() {
 }
 
 #[test]
+fn a_confined_check_finds_what_a_contest_would_refuse() {
+    let yard = Yard::new();
+    let body = format!("open({:?}).close()", yard.write("notes/aim", "").path("notes/aim"));
+    assert_eq!(check_python(&yard, &body, &["--only", "idle"])["passed"], true);
+    let report = check_python(&yard, &body, &["--only", "idle", "--confine"]);
+    assert!(reproduce(&yard, only_finding(&report, "error", "crash")).contains("PermissionError"));
+}
+
+#[test]
 fn the_replay_is_of_a_match_that_went_wrong() {
     let yard = Yard::new();
     check_python(&yard, "assert obs['active_bot_id'] == 'left'", &["--replay", "wrong.replay"]);
