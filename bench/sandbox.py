@@ -49,7 +49,8 @@ def javascript_in(game: str, handler: str, games: int, *flags: str) -> Row:
 
         play()
         ours, bare = medians(
-            lambda: per_cpu_second(play), lambda: float(subprocess.check_output([BARE_LOOP, script, messages]))
+            lambda: per_cpu_second(play),
+            lambda: float(subprocess.check_output([BARE_LOOP, script, messages])),
         )
     return Row(f"JavaScript turns a CPU-second in {game}", ours, "a bare QuickJS loop", bare, at_least=0.7)
 
@@ -71,7 +72,8 @@ def wasm() -> Iterator[Row]:
 
         turns(metered, 2)
         ours, piped = medians(
-            lambda: per_cpu_second(lambda: turns(metered, 60)), lambda: per_cpu_second(lambda: turns(native, 20))
+            lambda: per_cpu_second(lambda: turns(metered, 60)),
+            lambda: per_cpu_second(lambda: turns(native, 20)),
         )
     yield Row("a trivial wasm bot's turns a CPU-second", ours, "the same C over a pipe", piped, at_least=3)
 
