@@ -203,7 +203,7 @@ impl Default for Config {
                 reverse: 0.5,
             },
             laser: Cannon {
-                damage: [20.0, 23.0, 26.0, 29.0, 32.0],
+                damage: [20.0, 23.0, 26.0, 28.0, 31.0],
                 width: 10.0,
                 min_power: 0.1,
                 recharge: 0.04,

@@ -37,7 +37,7 @@ fn a_loadout_that_breaks_the_rules_is_a_correction() {
 fn each_rating_buys_what_its_table_says() {
     for (rating, expected) in [
         ("engine", (0.8, 11.0, 20, 18, 0)),
-        ("laser", (0.4, 5.0, 32, 18, 0)),
+        ("laser", (0.4, 5.0, 31, 18, 0)),
         ("shield", (0.4, 5.0, 20, 82, 0)),
         ("sensor", (0.4, 5.0, 20, 18, 1)),
     ] {
@@ -67,7 +67,8 @@ fn driving(name: &'static str, loadout: [u8; 4]) -> Player {
 
 #[test]
 fn every_loadout_loses_to_some_other_in_equal_hands() {
-    let rivals = [[2, 4, 3, 3], [1, 3, 5, 3], [2, 3, 4, 3], [3, 4, 2, 3], [1, 4, 4, 3], [4, 2, 3, 3]];
+    let rivals = [2433, 1353, 2343, 3423, 1443, 4233, 4332, 3324, 2442, 3342, 3432]
+        .map(|digits: u32| [1000, 100, 10, 1].map(|place| (digits / place % 10) as u8));
     let config = Config::default();
     assert_eq!(loadouts().len(), 85);
     for loadout in loadouts() {
@@ -77,7 +78,7 @@ fn every_loadout_loses_to_some_other_in_equal_hands() {
             // The short trial only saves time on rivals that have no hope.
             rivals
                 .into_iter()
-                .any(|rival| rival != loadout && score(rival, 30) > 0.5 && score(rival, 200) >= 0.55)
+                .any(|rival| rival != loadout && score(rival, 30) > 0.45 && score(rival, 200) >= 0.55)
         });
         assert!(is_beaten, "nothing beats {loadout:?}");
     }

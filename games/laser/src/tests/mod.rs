@@ -182,7 +182,9 @@ impl Played {
     }
 }
 
+/// Each seed is played from both seats, so that its luck cancels out.
 fn score(config: &Config, player: &Player, opponent: &Player, matches: u64) -> f64 {
-    let points = |index| play(config, &[player, opponent], 1, Seed(31).nth(index)).points();
-    (0..matches).map(points).sum::<f64>() / matches as f64
+    let points = |index, players: [&Player; 2]| play(config, &players, 1, Seed(31).nth(index)).points();
+    let both = |index| points(index, [player, opponent]) + 1.0 - points(index, [opponent, player]);
+    (0..matches / 2).map(both).sum::<f64>() / matches as f64
 }
