@@ -68,6 +68,17 @@ fn an_exception_has_its_file_its_line_and_a_command_that_shows_it() {
 }
 
 #[test]
+fn an_assembler_program_has_the_line_of_each_error() {
+    let yard = Yard::new();
+    for (second_line, kind) in [("mov ebz, 1", "compile"), ("div eax, zero", "correction")] {
+        yard.write("mine.asm", format!("dd zero, 0\n{second_line}\n"));
+        let report = yard.run(&["check", "assembler", "mine.asm", "--only", "champion", "--json"]).json();
+        let finding = only_finding(&report, "error", kind);
+        assert_eq!(json!([finding["file"], finding["line"]]), json!(["mine.asm", 2]));
+    }
+}
+
+#[test]
 fn corrections_of_one_cause_are_one_finding() {
     let report = check_python(&Yard::new(), "return {'angle': 120, 'power': 2 + turn}", &[]);
     let finding = only_finding(&report, "error", "correction");
@@ -133,6 +144,15 @@ fn a_bot_need_not_be_quick_enough_for_a_map_that_nobody_chose() {
 fn a_bot_that_sleeps_is_cut_short() {
     let report = check_python(&Yard::new(), "time.sleep(1.1)", &["--only", "idle"]);
     assert_eq!([&report["passed"], &report["cases"][0]["cut_short"]], [true, true]);
+}
+
+#[test]
+fn a_confined_check_finds_what_a_contest_would_refuse() {
+    let yard = Yard::new();
+    let body = format!("open({:?}).close()", yard.write("notes/aim", "").path("notes/aim"));
+    assert_eq!(check_python(&yard, &body, &["--only", "idle"])["passed"], true);
+    let report = check_python(&yard, &body, &["--only", "idle", "--confine"]);
+    assert!(reproduce(&yard, only_finding(&report, "error", "crash")).contains("PermissionError"));
 }
 
 #[test]
