@@ -9,7 +9,7 @@ use botyard_core::{Encode, Kit};
 use botyard_runner::{AnyGame, did_you_mean};
 
 pub use bots::{
-    BotError, PythonListing, confined_entrants, confinement, enter, entrants, hash_of, sources_of, split_params, python_listing,
+    BotError, PythonListing, confined_entrants, confinement, enter, entrants, hash_of, hash_of_files, sources_of, split_params, python_listing,
     with_params, without_password,
 };
 

@@ -6,7 +6,8 @@ use botyard_runner::replay::IMPORTED;
 use botyard_runner::{Ending, FaultCounts, MatchResult};
 use comfy_table::{CellAlignment, Table, presets};
 use serde::Serialize;
-use tracing_subscriber::filter::{LevelFilter, Targets};
+pub use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -93,8 +94,8 @@ pub fn repeatability(repeatable: bool) -> &'static str {
 }
 
 /// A line of JSON for each event, or plain words for a person at a terminal.
-pub fn start_logging() {
-    let (log, ours) = (tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false), Targets::new().with_target("botyard", LevelFilter::INFO));
+pub fn start_logging(level: LevelFilter) {
+    let (log, ours) = (tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false), Targets::new().with_target("botyard", level));
     let log = if io::stderr().is_terminal() { log.boxed() } else { log.json().flatten_event(true).boxed() };
     // A program that carries Botyard may have set up its own.
     let _ = tracing_subscriber::registry().with(log.with_filter(ours)).try_init();

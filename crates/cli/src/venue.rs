@@ -56,6 +56,6 @@ pub fn cluster(address: &Address, game: &dyn AnyGame, written: &[String]) -> Res
     };
     let context = |written| format!("bot `{}` cannot go to a worker", botyard_catalog::without_password(written));
     let bots = written.iter().map(|written| send(written).with_context(|| context(written))).collect::<Result<_>>()?;
-    crate::output::start_logging();
+    crate::output::start_logging(crate::output::LevelFilter::WARN);
     Ok((Cluster::connect(address, Arc::new(move |hash| Ok(zips[hash].clone())))?, bots))
 }

@@ -164,16 +164,11 @@ impl Bundle {
         Ok(Self { files, entry, is_file: false, kind })
     }
 
+    /// That of its folder, as a tournament's manifest has it.
     pub fn hash(&self) -> String {
-        let mut hasher = blake3::Hasher::new();
-        for (path, content) in &self.files {
-            hasher.update(blake3::hash(path.as_bytes()).as_bytes());
-            hasher.update(blake3::hash(content).as_bytes());
-        }
-        if self.is_file {
-            hasher.update(self.entry.as_bytes());
-        }
-        hasher.finalize().to_string()
+        let files = self.files.iter().map(|(path, content)| (path.clone(), blake3::hash(content)));
+        let entry = self.is_file.then(|| (String::new(), blake3::hash(self.entry.as_bytes())));
+        botyard_catalog::hash_of_files(files.chain(entry).collect())
     }
 
     /// The name and content of its entry, if it has no other file.

@@ -26,24 +26,24 @@ pub struct Shelf {
 pub struct Loaded {
     /// An error, such as one of syntax, is the bot's own.
     pub entrant: Result<Entrant, String>,
-    pub files: Option<TempDir>,
+    _files: Option<TempDir>,
 }
 
 impl Loaded {
     /// A house bot or a URL, as a user writes it.
     pub fn named(game: &dyn AnyGame, written: &str) -> Self {
         let entrants = botyard_catalog::entrants(game, &[written]);
-        Self { entrant: entrants.map(|mut entrants| entrants.remove(0)).map_err(|error| error.problem), files: None }
+        Self { entrant: entrants.map(|mut entrants| entrants.remove(0)).map_err(|error| error.problem), _files: None }
     }
 
     pub fn failed(why: String) -> Self {
-        Self { entrant: Err(why), files: None }
+        Self { entrant: Err(why), _files: None }
     }
 }
 
 impl From<Entrant> for Loaded {
     fn from(entrant: Entrant) -> Self {
-        Self { entrant: Ok(entrant), files: None }
+        Self { entrant: Ok(entrant), _files: None }
     }
 }
 
@@ -65,7 +65,7 @@ impl Shelf {
             Ok(mut entrants) => Ok(entrants.remove(0)),
             Err(error) => Err(error.problem.replace(&format!("{path}/"), "")),
         };
-        Ok(Loaded { entrant, files: Some(files) })
+        Ok(Loaded { entrant, _files: Some(files) })
     }
 
     /// Their files go once no match needs them.

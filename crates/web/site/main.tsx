@@ -7,6 +7,7 @@ import { ContestPage } from "./pages/contest.tsx";
 import { Home } from "./pages/home.tsx";
 import { Join, SignIn } from "./pages/join.tsx";
 import { MatchPage } from "./pages/match.tsx";
+import { Projector } from "./pages/projector.tsx";
 import { VersionPage } from "./pages/version.tsx";
 import { Heading, Wait } from "./parts/basics.tsx";
 import { SessionContext, useSession } from "./session.ts";
@@ -27,6 +28,7 @@ function App() {
                 <Route path="/sign-in" component={SignIn} />
                 <Route path="/account" component={Account} />
                 <Route path="/contests/:id/:tab?" component={ContestPage} />
+                <Route path="/projector/:id" component={Projector} />
                 <Route path="/versions/:id" component={VersionPage} />
                 <Route path="/matches/:id" component={MatchPage} />
                 <Route path="/admin/:tab?/:id?/:part?" component={Admin} />

@@ -13,9 +13,13 @@ export type Listing = {
   summary: string;
   season: number;
   entries: number;
+  opens: number | null;
+  deadline: number | null;
 };
 
 export type Contest = Listing & {
+  now: number;
+  has_finals: boolean;
   kinds: Kind[];
   python: { version: string; packages: string[] } | null;
   allowed_hosts: string[];
@@ -117,6 +121,7 @@ export type Verdict = {
   version: number | null;
   id: number | null;
   known: boolean;
+  warning: string | null;
   problems: Problem[];
 };
 
@@ -133,6 +138,13 @@ export type Spec = {
   team_size: number;
   settle_width: number;
   settle_matches: number;
+  time_zone: string;
+  opens: string | null;
+  deadline: string | null;
+  milestones: Milestone[];
+  finals_games: number;
+  bracket_size: number;
+  bracket_games: number;
 };
 
 export type Game = {
@@ -145,7 +157,8 @@ export type Game = {
 };
 
 export type Overview = {
-  join_code: string;
+  join_code: string | null;
+  network_urls: string[];
   allowed_hosts: string[];
   people: number;
   data_bytes: number;
@@ -155,3 +168,70 @@ export type Overview = {
 };
 
 export type Deed = { id: number; at: number; way: string; deed: string };
+
+export type Milestone = { opponent: string; wins: number; seeds: number };
+export type Progress = { goal: string; wins: number | null; reached: boolean };
+
+export type TeamProgress = {
+  deadline: number | null;
+  final_version: number | null;
+  warning: string | null;
+  disqualified: boolean;
+  milestones: Progress[];
+};
+
+export type Meeting = { bots: Named[]; points: number[]; winner: number; matches: number[] };
+
+export type Show = {
+  entries: number;
+  ready: boolean;
+  revealed: number;
+  stages: number | null;
+  bracket_size: number;
+  table: (Named & { points: number; matches: number; rating: number; rating_interval: [number, number] })[];
+  rounds: Meeting[][];
+};
+
+export type FinalsState = {
+  entries: number;
+  played: number;
+  matches: number;
+  failure: string | null;
+  revealed: number;
+  stages: number | null;
+};
+
+export type Listed = { name: string; email: string; reference: string; team: string };
+export type Changes = {
+  added: Listed[];
+  changed: [Listed, Listed][];
+  unchanged: number;
+  absent: Listed[];
+  ignored_columns: string[];
+};
+
+export type Person = {
+  row: number | null;
+  name: string | null;
+  email: string | null;
+  reference: string | null;
+  claim_code: string | null;
+  person: number | null;
+  account: string | null;
+  team_id: number | null;
+  team: string;
+};
+
+export type Grade = Person & {
+  status:
+    | "not_joined"
+    | "not_submitted"
+    | "only_rejected"
+    | "always_crashes"
+    | "no_final_entry"
+    | "disqualified"
+    | "ok";
+  standing: Standing | null;
+  extension: number | null;
+  milestones: Progress[];
+};

@@ -1,10 +1,10 @@
 //! A fingerprint of a bot's content, by which a resumed run knows that it has the same bots.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use blake3::Hasher;
+use blake3::{Hash, Hasher};
 
 use super::{params, without_password};
 
@@ -26,23 +26,34 @@ pub fn hash_of(written: &str) -> io::Result<String> {
                 .filter(|word| word.is_file())
                 .try_for_each(|file| add_source(file, &mut hasher))?;
         }
-        _ if Path::new(bot).is_dir() => add_folder(bot.as_ref(), &mut hasher)?,
+        _ if Path::new(bot).is_dir() => {
+            let mut files = BTreeMap::new();
+            return add_folder(bot.as_ref(), "", &mut files).map(|()| hash_of_files(files));
+        }
         _ => add_source(bot.as_ref(), &mut hasher)?,
     }
     Ok(hasher.finalize().to_string())
 }
 
-fn add_folder(folder: &Path, hasher: &mut Hasher) -> io::Result<()> {
+/// Takes the hash of each file, by its path in the bot's folder.
+pub fn hash_of_files(files: BTreeMap<String, Hash>) -> String {
+    let mut hasher = Hasher::new();
+    for (path, content) in files {
+        hasher.update(blake3::hash(path.as_bytes()).as_bytes()).update(content.as_bytes());
+    }
+    hasher.finalize().to_string()
+}
+
+fn add_folder(folder: &Path, prefix: &str, files: &mut BTreeMap<String, Hash>) -> io::Result<()> {
     for path in sorted_contents(folder)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if name.starts_with('.') || NOT_THE_BOT.contains(&&*name) {
             continue;
         }
-        hasher.update(name.as_bytes());
         if path.is_file() {
-            hasher.update(blake3::hash(&fs::read(&path)?).as_bytes());
+            files.insert(format!("{prefix}{name}"), blake3::hash(&fs::read(&path)?));
         } else if !path.is_symlink() && path.is_dir() {
-            add_folder(&path, hasher)?;
+            add_folder(&path, &format!("{prefix}{name}/"), files)?;
         }
     }
     Ok(())

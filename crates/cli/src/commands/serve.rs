@@ -51,7 +51,7 @@ impl Serve {
         let listener = TcpListener::bind((self.listen.as_str(), self.port))
             .with_context(|| format!("cannot listen on {}:{}", self.listen, self.port))?;
         let address = listener.local_addr()?;
-        output::start_logging();
+        output::start_logging(output::LevelFilter::INFO);
         let (data, floor_bytes) = (self.data.data.clone(), u64::from(self.free_space) * 1_000_000);
         let (jobs, nats, network_urls) = (self.jobs.count()?, self.nats.address(), network_urls(address));
         let server = Server::open(Options { data, games, jobs, floor_bytes, nats, network_urls })?;

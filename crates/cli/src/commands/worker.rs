@@ -25,7 +25,7 @@ impl Worker {
         if let Err(why) = botyard_catalog::confinement() {
             output::tell(&format!("warning: jobs with Python bots or executables will fail here: {why}"));
         }
-        output::start_logging();
+        output::start_logging(output::LevelFilter::INFO);
         let ids = Vec::from_iter(games.iter().map(|game| game.info().id));
         let announce = || {
             let text = || format!("Playing {} on {}. Press Ctrl-C to stop.\n", ids.join(", "), output::counted(jobs.get() as u64, "core"));

@@ -24,3 +24,4 @@ mod support;
 mod tutorial;
 mod viewer;
 mod warm_python;
+mod workers;

@@ -74,9 +74,12 @@ fn a_killed_tournament_resumes_to_the_same_digest_and_can_be_repeated() {
     assert_eq!(yard.read("run/matches.csv").lines().count(), 1 + 2 * 1200);
     fs::remove_file(yard.path("plain.map")).unwrap();
     let repeated = yard.run(&[&bots[..], &["--repeat", "run", "--jobs", "1", "--json"]].concat());
-    assert_eq!((repeated.json(), repeated.stderr.as_str()), (resumed, "The digest is the recorded one.\n"));
+    assert_eq!(repeated.json(), resumed);
+    assert_eq!(repeated.stderr, "Metered matches with a record: 1200. Each has the recorded digest.\n");
 
-    yard.write("run/result.json", r#"{"digest":"0"}"#);
+    let results = yard.read("run/results.jsonl");
+    let digest = results.find("\"digest\":\"").unwrap() + 10;
+    yard.write("run/results.jsonl", [&results[..digest], "0000", &results[digest + 4..]].concat());
     assert_eq!(yard.run(&[&bots[..], &["--repeat", "run/manifest.json"]].concat()).status, 1);
 }
 

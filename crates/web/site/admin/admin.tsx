@@ -15,6 +15,7 @@ import { useSession } from "../session.ts";
 import type { Deed, Listing, Overview } from "../types.ts";
 import { bytes, counted, when } from "../words.ts";
 import { ContestAdmin } from "./contest.tsx";
+import { People } from "./roster.tsx";
 
 export function Admin({ tab, id, part }: { tab?: string; id?: string; part?: string }) {
   const { admin, refresh } = useSession();
@@ -49,10 +50,11 @@ export function Admin({ tab, id, part }: { tab?: string; id?: string; part?: str
       <Tabs
         tabs={[
           ["/admin", "Server"],
+          ["/admin/people", "People"],
           ["/admin/audit", "Audit log"],
         ]}
       />
-      {tab === "audit" ? <Audit /> : <Server />}
+      {tab === "audit" ? <Audit /> : tab === "people" ? <People /> : <Server />}
     </>
   );
 }
@@ -85,15 +87,25 @@ function Server() {
           </Card>
           <div class="columns">
             <Card title="Joining">
-              <p class="big-code">{join_code}</p>
-              <p>{counted(people, "person has", "people have")} joined. This link has the code in it:</p>
-              <pre>{`${location.origin}/join#${join_code}`}</pre>
-              <DeedButton
-                ask="The present code will stop working. Go on?"
-                act={() => call("POST", "admin/join-code").then(site.reload)}
-              >
-                New code
-              </DeedButton>
+              <p class="big-code">{join_code ?? "No join code"}</p>
+              <p>
+                {counted(people, "person has", "people have")} joined.{" "}
+                {join_code ? "This link has the code in it:" : "Only the roster's claim codes let people in."}
+              </p>
+              {join_code && <pre>{`${location.origin}/join#${join_code}`}</pre>}
+              <div class="row">
+                <DeedButton
+                  ask="Any present code will stop working. Go on?"
+                  act={() => call("POST", "admin/join-code").then(site.reload)}
+                >
+                  New code
+                </DeedButton>
+                {join_code && (
+                  <DeedButton act={() => call("DELETE", "admin/join-code").then(site.reload)}>
+                    Claim codes only
+                  </DeedButton>
+                )}
+              </div>
             </Card>
             <Card title="Bots that are web servers">
               <Form submit="Save" act={({ text }) => allow(text("hosts"))}>

@@ -1,11 +1,13 @@
 import { call, useApi } from "../api.ts";
-import { Card, type Fields, Form, Heading, Input, Wait } from "../parts/basics.tsx";
+import { Card, type Fields, Form, Heading, Input, Tabs, Wait } from "../parts/basics.tsx";
 import type { Game, Spec } from "../types.ts";
 import { bytes, counted } from "../words.ts";
+import { Entrants } from "./entrants.tsx";
+import { FinalsAdmin } from "./finals.tsx";
 import { SpecForm } from "./spec-form.tsx";
 
 /** With no id it makes a contest. */
-export function ContestAdmin({ id }: { id?: string; part?: string }) {
+export function ContestAdmin({ id, part }: { id?: string; part?: string }) {
   const games = useApi<Game[]>("admin/games");
   const spec = useApi<Spec>(id && `admin/contests/${encodeURIComponent(id)}`);
   const above = <a href="/admin">Admin</a>;
@@ -24,10 +26,21 @@ export function ContestAdmin({ id }: { id?: string; part?: string }) {
           <Heading title={saved.title} above={above}>
             <a href={`/contests/${id}`}>See it as its entrants do</a>
           </Heading>
-          <Wait for={games}>
-            {(all) => <SpecForm games={all} id={id} saved={saved} onSaved={spec.reload} />}
-          </Wait>
-          <Prune id={id} />
+          <Tabs
+            tabs={Object.entries({
+              "": "Settings",
+              "/entrants": "Entrants",
+              "/finals": "Finals and export",
+            }).map(([path, label]) => [`/admin/contests/${id}${path}`, label])}
+          />
+          {part === "entrants" && <Entrants id={id} spec={saved} />}
+          {part === "finals" && <FinalsAdmin id={id} spec={saved} />}
+          {!part && (
+            <Wait for={games}>
+              {(all) => <SpecForm games={all} id={id} saved={saved} onSaved={spec.reload} />}
+            </Wait>
+          )}
+          {!part && <Prune id={id} />}
         </>
       )}
     </Wait>

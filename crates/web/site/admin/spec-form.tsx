@@ -4,6 +4,7 @@ import { call } from "../api.ts";
 import { Card, Field, type Fields, Form, Input, Select } from "../parts/basics.tsx";
 import type { Game, GameMap, Kind, Listing, Spec } from "../types.ts";
 import { KINDS } from "../words.ts";
+import { Schedule } from "./schedule.tsx";
 
 type Props = { games: Game[]; id?: string; saved?: Spec; onSaved?: () => void };
 
@@ -32,6 +33,16 @@ export function SpecForm({ games, id, saved, onSaved }: Props) {
       team_size: Number(text("team_size")),
       settle_width: Number(text("settle_width")),
       settle_matches: Number(text("settle_matches")),
+      time_zone: text("time_zone"),
+      opens: text("opens") || null,
+      deadline: text("deadline") || null,
+      milestones: data.getAll("opponent").flatMap((opponent, index) => {
+        const [wins = 0, seeds = 0] = ["wins", "seeds"].map((field) => Number(data.getAll(field)[index]));
+        return opponent ? [{ opponent: String(opponent), wins, seeds }] : [];
+      }),
+      finals_games: Number(text("finals_games")),
+      bracket_size: Number(text("bracket_size")),
+      bracket_games: Number(text("bracket_games")),
     };
     const { season } = await call<{ season: number }>(
       "PUT",
@@ -52,7 +63,7 @@ export function SpecForm({ games, id, saved, onSaved }: Props) {
           options={games.map(({ usual }) => [usual.game, usual.title])}
         />
       )}
-      <Form key={spec.game + spec.maps.length} submit={id ? "Save" : "Make the contest"} act={save}>
+      <Form key={`${spec.game} ${spec.maps.length}`} submit={id ? "Save" : "Make the contest"} act={save}>
         <div class="row top">
           <Input label="Title" name="title" required maxLength={80} defaultValue={spec.title} />
           {!id && (
@@ -84,7 +95,7 @@ export function SpecForm({ games, id, saved, onSaved }: Props) {
           name="files"
           type="file"
           multiple
-          hint="Files as `botyard map --out` writes them."
+          hint="A map file, with any files that go with it."
         />
         <Field
           label="Game settings, as TOML"
@@ -123,6 +134,11 @@ export function SpecForm({ games, id, saved, onSaved }: Props) {
             defaultValue={`${spec.settle_matches}`}
           />
         </div>
+        <Schedule
+          spec={spec}
+          game={game}
+          zone={saved?.time_zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone}
+        />
       </Form>
     </Card>
   );

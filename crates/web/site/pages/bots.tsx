@@ -3,7 +3,7 @@ import { call, query, useApi } from "../api.ts";
 import { Card, Deed, type Fields, Form, Input, MembersOnly, Table, Wait } from "../parts/basics.tsx";
 import { VerdictNotice } from "../parts/problems.tsx";
 import type { Contest, OwnVersion, Verdict } from "../types.ts";
-import { bytes, KINDS, number, when } from "../words.ts";
+import { KINDS, number, when } from "../words.ts";
 import { Accepted } from "./rules.tsx";
 
 export function Bots({ contest }: { contest: Contest }) {
@@ -26,7 +26,7 @@ function Shelf({ contest }: { contest: Contest }) {
   const upload = async ({ data }: Fields) => {
     const file = data.get("file") as File;
     if (file.size > contest.max_upload_bytes)
-      throw new Error(`a bot may have at most ${bytes(contest.max_upload_bytes)}`);
+      throw new Error(`a bot may have at most ${contest.max_upload_bytes >> 20} MiB`);
     await submit(query({ file: file.name }), file);
   };
   const row = ({ id, version, kind, submitted, rating, is_entry }: OwnVersion) => [

@@ -1,7 +1,7 @@
 import { useApi } from "../api.ts";
 import { Heading, Wait } from "../parts/basics.tsx";
 import type { Listing } from "../types.ts";
-import { counted, sentence } from "../words.ts";
+import { counted, sentence, when } from "../words.ts";
 
 export function Home() {
   const contests = useApi<Listing[]>("contests", 30);
@@ -18,6 +18,7 @@ export function Home() {
                 <p>{sentence(contest.summary)}</p>
                 <small>
                   {contest.entries ? counted(contest.entries, "team") : "Only the house bots so far"}
+                  {contest.deadline && `. Deadline: ${when(contest.deadline)}`}
                 </small>
               </a>
             ))}

@@ -26,7 +26,7 @@ export function Join() {
             required
             autocomplete="off"
             defaultValue={location.hash.slice(1)}
-            hint="The organiser has it."
+            hint="The join code, or the claim code that the organiser gave you."
           />
           <Input
             label="Name"

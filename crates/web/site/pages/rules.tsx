@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { useApi } from "../api.ts";
 import { Card, Wait } from "../parts/basics.tsx";
 import type { Contest, GameMap } from "../types.ts";
-import { bytes, counted, KINDS } from "../words.ts";
+import { counted, KINDS } from "../words.ts";
 
 const asText = (text: string) =>
   Object.assign(document.createElement("span"), { textContent: text }).innerHTML;
@@ -60,7 +60,7 @@ export function Accepted({ contest: { kinds, python, max_upload_bytes } }: { con
             {KINDS[kind]}
           </span>
         ))}{" "}
-        of up to {bytes(max_upload_bytes)}.
+        of up to {max_upload_bytes >> 20} MiB.
       </p>
       {python && (
         <p class="quiet">

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { useLocation } from "preact-iso";
 import { type Action, type Loaded, useAction, type Work } from "../api.ts";
 import { useSession } from "../session.ts";
@@ -36,9 +36,12 @@ export function Heading({ title, above, children }: Children & { title: string; 
   );
 }
 
-export function Card({ title, children }: Children & { title?: string }) {
+/** With `reveal`, it scrolls into view as it appears. */
+export function Card({ title, reveal, children }: Children & { title?: string; reveal?: boolean }) {
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => void (reveal && card.current?.scrollIntoView({ block: "nearest" })), []);
   return (
-    <section class="card" aria-label={title}>
+    <section class="card" aria-label={title} ref={card}>
       {title && <h2>{title}</h2>}
       {children}
     </section>

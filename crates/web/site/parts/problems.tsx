@@ -1,4 +1,5 @@
 import type { Problem, Verdict } from "../types.ts";
+import { sentence } from "../words.ts";
 
 export function Problems({ problems }: { problems: Problem[] }) {
   const title = ({ kind, file, line, step }: Problem) =>
@@ -36,6 +37,7 @@ export function VerdictNotice({ verdict }: { verdict: Verdict }) {
           <a href={`/versions/${verdict.id}`}>Follow it on the ladder</a>
         </p>
       )}
+      {verdict.warning && <p class="notice">{sentence(verdict.warning)}</p>}
       <Problems problems={verdict.problems} />
     </>
   );

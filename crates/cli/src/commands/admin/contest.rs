@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use botyard_contest::admin::Desk;
-use botyard_contest::{Contest, Map, Spec};
+use botyard_contest::{Contest, Map, Milestone, Spec};
 use botyard_jobs::Kind;
 use botyard_runner::AnyGame;
 use clap::Args;
@@ -39,6 +39,36 @@ pub struct Edit {
     /// It is also settled after this many matches
     #[arg(long, value_name = "N")]
     settle_matches: Option<u32>,
+    /// Such as Europe/Paris [default: this computer's]
+    #[arg(long, value_name = "ZONE")]
+    time_zone: Option<String>,
+    /// Such as "2027-03-01 09:00", or none
+    #[arg(long, value_name = "TIME")]
+    opens: Option<String>,
+    /// The same. Later submissions are practice
+    #[arg(long, value_name = "TIME")]
+    deadline: Option<String>,
+    /// Such as rookie:7/10, to beat house:rookie on 7 of 10 seeds; may be repeated
+    #[arg(long, value_name = "BOT:WINS/SEEDS", num_args = 0.., value_parser = milestone)]
+    milestone: Option<Vec<Milestone>>,
+    /// The matches of each pair in the finals' round robin
+    #[arg(long, value_name = "N")]
+    finals_games: Option<u32>,
+    /// How many of the best go on to the bracket
+    #[arg(long, value_name = "N")]
+    bracket_size: Option<u32>,
+    /// The matches of each meeting there
+    #[arg(long, value_name = "N")]
+    bracket_games: Option<u32>,
+}
+
+fn milestone(written: &str) -> Result<Milestone, &'static str> {
+    let read = || {
+        let (opponent, goal) = written.trim_start_matches("house:").split_once(':')?;
+        let (wins, seeds) = goal.split_once('/')?;
+        Some(Milestone { opponent: opponent.into(), wins: wins.parse().ok()?, seeds: seeds.parse().ok()? })
+    };
+    read().ok_or("write it as rookie:7/10")
 }
 
 fn kind(name: &str) -> Result<Kind, serde_json::Error> {
@@ -68,6 +98,13 @@ impl Edit {
             team_size: self.team_size.unwrap_or(old.team_size),
             settle_width: self.settle_width.unwrap_or(old.settle_width),
             settle_matches: self.settle_matches.unwrap_or(old.settle_matches),
+            time_zone: self.time_zone.unwrap_or(old.time_zone),
+            opens: self.opens.or(old.opens).filter(|time| time != "none"),
+            deadline: self.deadline.or(old.deadline).filter(|time| time != "none"),
+            milestones: self.milestone.unwrap_or(old.milestones),
+            finals_games: self.finals_games.unwrap_or(old.finals_games),
+            bracket_size: self.bracket_size.unwrap_or(old.bracket_size),
+            bracket_games: self.bracket_games.unwrap_or(old.bracket_games),
         };
         let contest = match before {
             Some(before) if before.spec == spec => before,
@@ -96,6 +133,7 @@ fn as_json(contest: &Contest) -> Value {
 }
 
 fn describe(Contest { id, spec, season_number, .. }: &Contest) -> String {
+    let time = |time: &Option<String>| time.as_ref().map_or("none".into(), |time| format!("{time} in {}", spec.time_zone));
     let rows = [
         ("title", spec.title.clone()),
         ("game", spec.game.clone()),
@@ -104,6 +142,10 @@ fn describe(Contest { id, spec, season_number, .. }: &Contest) -> String {
         ("kinds", Vec::from_iter(spec.kinds.iter().map(Kind::to_string)).join(", ")),
         ("team size", spec.team_size.to_string()),
         ("settles", format!("at {} Elo wide, or {} matches", spec.settle_width, spec.settle_matches)),
+        ("opens", time(&spec.opens)),
+        ("deadline", time(&spec.deadline)),
+        ("milestones", Vec::from_iter(spec.milestones.iter().map(Milestone::to_string)).join("\n")),
+        ("finals", format!("{} matches a pair, then the best {} with {} a meeting", spec.finals_games, spec.bracket_size, spec.bracket_games)),
         ("config", spec.config.trim().into()),
     ];
     table(["contest", id], rows.map(|(name, value)| [name.into(), value]))

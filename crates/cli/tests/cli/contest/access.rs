@@ -18,7 +18,16 @@ const ROUTES: &str = "
     member  GET /contests/{contest}/drafts | PUT /contests/{contest}/drafts/{file} | POST /contests/{contest}/trials
     member  GET /contests/{contest}/versions | POST /contests/{contest}/versions | POST /contests/{contest}/versions/url
     member  POST /contests/{contest}/versions/remote | GET /contests/{contest}/seat | PUT /contests/{contest}/entry
-    member  POST /contests/{contest}/challenges
+    member  POST /contests/{contest}/challenges | GET /contests/{contest}/progress
+    anyone  GET /contests/{contest}/finals | GET /contests/{contest}/finals/{number}/replay
+    anyone  GET /contests/{contest}/finals/{number}/watch
+    admin   DELETE /admin/join-code | GET /admin/contests/{contest}/people | GET /admin/contests/{contest}/standings.csv
+    admin   GET /admin/contests/{contest}/export.zip | GET /admin/contests/{contest}/finals
+    admin   POST /admin/contests/{contest}/finals | DELETE /admin/contests/{contest}/finals
+    admin   POST /admin/contests/{contest}/finals/reveal | GET /admin/people | POST /admin/roster
+    admin   GET /admin/claim-codes.csv | DELETE /admin/roster/{id} | POST /admin/people/{id}/password
+    admin   PUT /admin/people/{id} | DELETE /admin/people/{id} | PUT /admin/teams/{id}
+    admin   PUT /admin/contests/{contest}/teams/{id}/extension | PUT /admin/contests/{contest}/teams/{id}/ruling
     admin   GET /admin/site | POST /admin/join-code | PUT /admin/allowed-hosts | GET /admin/games | GET /admin/audit
     admin   GET /admin/contests/{contest} | PUT /admin/contests/{contest} | POST /admin/contests/{contest}/prune";
 
@@ -46,7 +55,7 @@ fn every_route_admits_only_those_that_it_is_for() {
         let path = [("{contest}", "artillery"), ("{file}", "bot.js")]
             .iter()
             .fold(path.to_string(), |path, (from, to)| path.replace(from, to));
-        let path = Vec::from_iter(path.split('/').map(|part| if part.starts_with('{') { "1" } else { part }))
+        let path = Vec::from_iter(path.split('/').map(|part| if part.starts_with('{') { "999" } else { part }))
             .join("/");
         let refusal = |caller: &Caller| {
             Some(caller.try_call(method, &path, &[]).unwrap().status)

@@ -4,7 +4,9 @@ mod access;
 mod accounts;
 mod durability;
 mod elsewhere;
+mod finals;
 mod ladder;
+mod organiser;
 mod submissions;
 
 use std::fs::File;
