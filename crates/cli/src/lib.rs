@@ -17,8 +17,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
 use crate::commands::{
-    about, worker, admin, asm, check, compare, connect, entrant, fight, host, new, replay, serve, tournament, tune,
-    watch,
+    about, admin, asm, check, compare, connect, entrant, fight, host, new, replay, serve, tournament, tune,
+    watch, worker,
 };
 use crate::game_flags::GameFlags;
 use crate::output::Output;

@@ -95,7 +95,10 @@ pub fn repeatability(repeatable: bool) -> &'static str {
 
 /// A line of JSON for each event, or plain words for a person at a terminal.
 pub fn start_logging(level: LevelFilter) {
-    let (log, ours) = (tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false), Targets::new().with_target("botyard", level));
+    let (log, ours) = (
+        tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false),
+        Targets::new().with_target("botyard", level),
+    );
     let log = if io::stderr().is_terminal() { log.boxed() } else { log.json().flatten_event(true).boxed() };
     // A program that carries Botyard may have set up its own.
     let _ = tracing_subscriber::registry().with(log.with_filter(ours)).try_init();

@@ -78,7 +78,8 @@ impl Series {
     pub fn adopt(&mut self, manifest: &Manifest) -> Result<()> {
         self.seed = manifest.seed;
         self.maps = manifest.maps.iter().map(|map| map.name.clone()).collect();
-        let arenas = manifest.maps.iter().map(|map| self.game.arena_of(&map.config)).collect::<Result<_, _>>()?;
+        let arenas =
+            manifest.maps.iter().map(|map| self.game.arena_of(&map.config)).collect::<Result<_, _>>()?;
         let timeout = match &manifest.timeout {
             Value::Null => Timeout::OfGame,
             timeout => timeout.as_u64().map(Duration::from_millis).map_or(Timeout::Never, Timeout::PerTurn),
@@ -88,7 +89,10 @@ impl Series {
         // They may be given in any order, and with others, as by `bots/*`.
         let place = |record: &BotRecord| self.entrants.iter().position(|entrant| entrant.name == record.name);
         if let Some(places) = manifest.bots.iter().map(place).collect::<Option<Vec<_>>>() {
-            (self.bots, self.entrants) = places.into_iter().map(|place| (self.bots[place].clone(), self.entrants[place].clone())).unzip();
+            (self.bots, self.entrants) = places
+                .into_iter()
+                .map(|place| (self.bots[place].clone(), self.entrants[place].clone()))
+                .unzip();
         }
         Ok(())
     }
@@ -106,7 +110,11 @@ impl Series {
     /// Checks that matches of this many bots can be played, and only then opens `--out`, if it was given.
     pub fn open(&self, seats: usize, plan: Value, replays: Replays) -> Result<Option<(Folder, Manifest)>> {
         for map in 0..self.maps.len() {
-            self.rulebook.arena(map).map_err(anyhow::Error::msg)?.check(seats, self.rulebook.team_size, self.seed.nth(0))?;
+            self.rulebook.arena(map).map_err(anyhow::Error::msg)?.check(
+                seats,
+                self.rulebook.team_size,
+                self.seed.nth(0),
+            )?;
         }
         let Some(out) = &self.out else { return Ok(None) };
         let manifest = self.manifest(plan)?;
@@ -121,10 +129,19 @@ impl Series {
         run: impl FnOnce(&mut dyn Court) -> Result<T, LeagueError>,
     ) -> Result<T> {
         let (venue, bots, job_time): (Box<dyn Venue>, Vec<_>, _) = match &self.nats {
-            Some(address) => venue::cluster(address, self.game, &self.bots).map(|(cluster, bots)| (Box::new(cluster) as _, bots, nats::JOB_TIME))?,
-            None => (Box::new(Crew::new(None, self.jobs)), self.entrants.iter().cloned().map(Bot::Here).collect(), LOCAL_JOB_TIME),
+            Some(address) => venue::cluster(address, self.game, &self.bots)
+                .map(|(cluster, bots)| (Box::new(cluster) as _, bots, nats::JOB_TIME))?,
+            None => (
+                Box::new(Crew::new(None, self.jobs)),
+                self.entrants.iter().cloned().map(Bot::Here).collect(),
+                LOCAL_JOB_TIME,
+            ),
         };
-        let player = |(entrant, bot): (&Entrant, Bot)| Player { name: entrant.name.clone(), bot, params: entrant.params.clone() };
+        let player = |(entrant, bot): (&Entrant, Bot)| Player {
+            name: entrant.name.clone(),
+            bot,
+            params: entrant.params.clone(),
+        };
         let players = &Vec::from_iter(self.entrants.iter().zip(bots).map(player));
         let bar = match matches {
             Some(matches) => ProgressBar::new(matches).with_style(ProgressStyle::with_template(
@@ -134,8 +151,16 @@ impl Series {
                 .with_style(ProgressStyle::with_template("{spinner} {human_pos} matches")?),
         };
         bar.tick();
-        let (rulebook, progress) = (self.rulebook.clone(), &|outcomes: &[Outcome]| bar.inc(outcomes.len() as u64));
-        let mut court = JobCourt { venue: &*venue, rulebook, players, job_time, recording: &|_| Recording::Whole, progress };
+        let (rulebook, progress) =
+            (self.rulebook.clone(), &|outcomes: &[Outcome]| bar.inc(outcomes.len() as u64));
+        let mut court = JobCourt {
+            venue: &*venue,
+            rulebook,
+            players,
+            job_time,
+            recording: &|_| Recording::Whole,
+            progress,
+        };
         let outcome = match folder {
             Some(folder) => run(&mut folder.resume(&mut court, &|matches| bar.inc(matches))),
             None => run(&mut court),

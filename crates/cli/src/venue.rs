@@ -46,7 +46,9 @@ pub fn cluster(address: &Address, game: &dyn AnyGame, written: &[String]) -> Res
         let path = Path::new(bot);
         let bundle = match bot.split_once(':') {
             Some(("house", name)) => return Ok(Bot::House(name.into())),
-            Some(("cmd" | "dial" | "http" | "https", _)) => bail!("workers run only house bots, files and folders"),
+            Some(("cmd" | "dial" | "http" | "https", _)) => {
+                bail!("workers run only house bots, files and folders")
+            }
             _ if path.is_dir() => Bundle::of_folder(game, path),
             _ => Bundle::of_file(game, path),
         };
@@ -54,8 +56,12 @@ pub fn cluster(address: &Address, game: &dyn AnyGame, written: &[String]) -> Res
         zips.insert(bundle.hash(), bundle.to_zip());
         Ok(Bot::Bundle(bundle.hash()))
     };
-    let context = |written| format!("bot `{}` cannot go to a worker", botyard_catalog::without_password(written));
-    let bots = written.iter().map(|written| send(written).with_context(|| context(written))).collect::<Result<_>>()?;
+    let context =
+        |written| format!("bot `{}` cannot go to a worker", botyard_catalog::without_password(written));
+    let bots = written
+        .iter()
+        .map(|written| send(written).with_context(|| context(written)))
+        .collect::<Result<_>>()?;
     crate::output::start_logging(crate::output::LevelFilter::WARN);
     Ok((Cluster::connect(address, Arc::new(move |hash| Ok(zips[hash].clone())))?, bots))
 }

@@ -28,9 +28,12 @@ pub fn moment(local: &str, zone: &TimeZone) -> Result<i64> {
     let local = local.trim();
     let is_plain = local.get(10..).is_some_and(|time| time.contains(':') && !time.contains(['+', '-', '[']));
     let time = local.parse::<DateTime>().ok().filter(|_| is_plain);
-    let time = time.ok_or_else(|| Refusal::bad("write a time as 2027-03-01T18:00, with its zone given apart"))?;
+    let time =
+        time.ok_or_else(|| Refusal::bad("write a time as 2027-03-01T18:00, with its zone given apart"))?;
     let moment = zone.to_ambiguous_timestamp(time).unambiguous().map(Timestamp::as_second);
-    moment.map_err(|_| Refusal::bad(format!("{time} is skipped or comes twice as the clocks change; choose another time")))
+    moment.map_err(|_| {
+        Refusal::bad(format!("{time} is skipped or comes twice as the clocks change; choose another time"))
+    })
 }
 
 #[cfg(test)]
@@ -42,7 +45,14 @@ mod tests {
         let paris = |local| moment(local, &zone("europe/paris").unwrap()).map(utc).ok();
         assert_eq!(paris("2027-01-15T18:00").unwrap(), "2027-01-15T17:00:00Z");
         assert_eq!(paris(" 2027-07-15 18:00:30").unwrap(), "2027-07-15T16:00:30Z");
-        for unclear in ["2027-03-28T02:30", "2027-10-31T02:30", "2027-07-15", "2027-07-15T18:00-05:00", "2027-07-15T18:00Z", "7/8/27"] {
+        for unclear in [
+            "2027-03-28T02:30",
+            "2027-10-31T02:30",
+            "2027-07-15",
+            "2027-07-15T18:00-05:00",
+            "2027-07-15T18:00Z",
+            "7/8/27",
+        ] {
             assert_eq!(paris(unclear), None, "{unclear}");
         }
     }

@@ -62,7 +62,8 @@ pub fn examine(site: &Site) {
         if seen.as_ref() == Some(&state) {
             continue;
         }
-        let room = (2 * site.venue.width()).saturating_sub(held.values().filter(|rest| rest.is_none()).count());
+        let room =
+            (2 * site.venue.width()).saturating_sub(held.values().filter(|rest| rest.is_none()).count());
         match site.store.read(|db| due(site, db, &held, room)) {
             Ok(jobs) => {
                 for (attempt, job) in jobs {
@@ -79,12 +80,21 @@ pub fn examine(site: &Site) {
 
 fn store(site: &Site, (version, opponent, seeds): &Attempt, outcomes: Outcomes) -> Result<()> {
     let outcomes = outcomes.map_err(|failure| Refusal::of_host(failure.cause))?;
-    let wins = outcomes.iter().enumerate().filter(|(number, outcome)| outcome.result.winner() == Some(number % 2)).count();
+    let wins = outcomes
+        .iter()
+        .enumerate()
+        .filter(|(number, outcome)| outcome.result.winner() == Some(number % 2))
+        .count();
     let row = (version, opponent, seeds, wins as u32);
     site.store.write(|db| db.run("INSERT OR IGNORE INTO attempts VALUES (?, ?, ?, ?)", row).map(drop))
 }
 
-fn due(site: &Site, db: &Connection, held: &BTreeMap<Attempt, Option<Instant>>, room: usize) -> Result<Vec<(Attempt, Job)>> {
+fn due(
+    site: &Site,
+    db: &Connection,
+    held: &BTreeMap<Attempt, Option<Instant>>,
+    room: usize,
+) -> Result<Vec<(Attempt, Job)>> {
     let (mut jobs, gate) = (Vec::new(), site.gate(db)?);
     let untried = "SELECT * FROM named_versions WHERE contest = ? AND kind NOT IN ('remote', 'url') AND source IN (SELECT hash FROM bundles)
                    AND NOT EXISTS (SELECT 1 FROM attempts WHERE version = id AND opponent = ? AND seeds = ?) ORDER BY id DESC";
@@ -92,7 +102,10 @@ fn due(site: &Site, db: &Connection, held: &BTreeMap<Attempt, Option<Instant>>, 
         for Milestone { opponent, seeds, .. } in &contest.spec.milestones {
             for version in db.all::<Version>(untried, (&contest.id, opponent, seeds))? {
                 let attempt = (version.id, opponent.clone(), *seeds);
-                if jobs.len() < room && !held.contains_key(&attempt) && gate.admits_version(&contest.spec, &version).is_ok() {
+                if jobs.len() < room
+                    && !held.contains_key(&attempt)
+                    && gate.admits_version(&contest.spec, &version).is_ok()
+                {
                     let entrant = version.player(site, &contest).map_err(Refusal::of_host)?;
                     jobs.push((attempt, job(&contest, entrant, opponent, *seeds)));
                 }
@@ -104,7 +117,11 @@ fn due(site: &Site, db: &Connection, held: &BTreeMap<Attempt, Option<Instant>>, 
 
 /// The version takes the first seat on even seeds.
 fn job(contest: &Contest, entrant: Player, opponent: &str, seeds: u32) -> Job {
-    let house = Player { name: format!("house:{opponent}"), bot: Bot::House(opponent.into()), params: Default::default() };
+    let house = Player {
+        name: format!("house:{opponent}"),
+        bot: Bot::House(opponent.into()),
+        params: Default::default(),
+    };
     let fixture = |number: usize| Fixture {
         players: vec![number % 2, 1 - number % 2],
         seed: contest.secret.nth(number as u64),
@@ -112,5 +129,9 @@ fn job(contest: &Contest, entrant: Player, opponent: &str, seeds: u32) -> Job {
         params: Vec::new(),
         recording: Recording::None,
     };
-    Job { rulebook: contest.rulebook.clone(), players: vec![entrant, house], fixtures: (0..seeds as usize).map(fixture).collect() }
+    Job {
+        rulebook: contest.rulebook.clone(),
+        players: vec![entrant, house],
+        fixtures: (0..seeds as usize).map(fixture).collect(),
+    }
 }

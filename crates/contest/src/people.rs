@@ -46,7 +46,11 @@ pub struct Joining {
 /// Joining again with the same name and password signs in, as on a second computer.
 pub fn join(site: &Site, visitor: Visitor, _: Nothing, Json(form): Json<Joining>) -> Result<Session> {
     let code = secrets::code_as_issued(&form.code);
-    let unknown = || Refusal::forbidden("that is not the join code, or it is a claim code that has been used; ask the organiser");
+    let unknown = || {
+        Refusal::forbidden(
+            "that is not the join code, or it is a claim code that has been used; ask the organiser",
+        )
+    };
     let is_good = "SELECT 1 FROM site WHERE join_code = ?1 UNION SELECT 1 FROM roster WHERE code = ?1";
     if site.store.read(|db| db.number(is_good, [&code]))? == 0 {
         site.limits.wrong_codes.spend("")?;

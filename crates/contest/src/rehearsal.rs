@@ -67,16 +67,23 @@ impl Rehearsal {
         tell("submitting");
         let (began, teams) = (Instant::now(), self.submit(&site, &members)?);
         (report.joined, report.accepted) = (members.len(), teams.len());
-        report.rejected = site.store.read(|db| db.number("SELECT sum(rejections) FROM rulings", []))? as usize;
+        report.rejected =
+            site.store.read(|db| db.number("SELECT sum(rejections) FROM rulings", []))? as usize;
         report.submissions_a_minute = a_minute((report.accepted + report.rejected) as u64, began.elapsed());
         tell("trying the milestones");
         self.wait_for_quiet(&site, teams.len())?;
 
         tell("playing the ladder");
-        let totals = || site.store.read(|db| db.one::<(u64, u64)>("SELECT matches, replay_bytes FROM totals", [])).map(Option::unwrap_or_default);
+        let totals = || {
+            site.store
+                .read(|db| db.one::<(u64, u64)>("SELECT matches, replay_bytes FROM totals", []))
+                .map(Option::unwrap_or_default)
+        };
         let (before, began) = (totals()?, Instant::now());
         save(&Spec { settle_matches, ..self.spec.clone() })?;
-        while began.elapsed() < self.ladder_time && site.boards.get(CONTEST).is_some_and(|board| board.unsettled > 0) {
+        while began.elapsed() < self.ladder_time
+            && site.boards.get(CONTEST).is_some_and(|board| board.unsettled > 0)
+        {
             thread::sleep(Duration::from_millis(50));
         }
         let (matches, bytes) = totals()?;
@@ -95,12 +102,14 @@ impl Rehearsal {
     }
 
     fn enrol(&self, site: &Site, desk: &Desk) -> Result<Vec<(usize, Member)>> {
-        let rows = String::from_iter((0..self.entrants).map(|number| format!("Entrant {number};{number}\r\n")));
+        let rows =
+            String::from_iter((0..self.entrants).map(|number| format!("Entrant {number};{number}\r\n")));
         desk.import_roster(format!("\u{feff}Name;ID\r\n{rows}").as_bytes(), true)?;
         let (listed, password) = (desk.people()?, secrets::hash_password(&secrets::new_token())?);
         site.store.write(|db| {
             let join = |(number, listed): (usize, crate::admin::Person)| {
-                let (name, code) = (Name::new(&listed.name.unwrap_or_default())?, listed.claim_code.unwrap_or_default());
+                let (name, code) =
+                    (Name::new(&listed.name.unwrap_or_default())?, listed.claim_code.unwrap_or_default());
                 let team = roster::team_for(db, &code, &name)?;
                 let person = people::add(db, &name, &password, team)?;
                 roster::claim(db, &code, person).map(|()| (number, Member { person, team }))
@@ -112,34 +121,61 @@ impl Rehearsal {
     /// The bots are the game's starters, in each language that the contest takes. Gives the teams that got one in.
     fn submit(&self, site: &Site, members: &[(usize, Member)]) -> Result<Vec<i64>> {
         let (game, gate) = (self.spec.game()?, site.store.read(|db| site.gate(db))?);
-        let kinds = game.starters().iter().filter_map(|starter| Some((starter, Kind::of_source(game, starter.file_name)?)));
+        let kinds = game
+            .starters()
+            .iter()
+            .filter_map(|starter| Some((starter, Kind::of_source(game, starter.file_name)?)));
         let starters = Vec::from_iter(kinds.filter(|&(_, kind)| gate.admits_kind(&self.spec, kind).is_ok()));
         if starters.is_empty() {
-            return Err(Refusal::bad("a rehearsal needs a contest that takes Python, JavaScript or assembler"));
+            return Err(Refusal::bad(
+                "a rehearsal needs a contest that takes Python, JavaScript or assembler",
+            ));
         }
         let submit = |&(number, member): &(usize, Member)| {
             let (starter, kind) = starters[number % starters.len()];
-            let comment = if kind == Kind::Python { "#" } else if kind == Kind::Js { "//" } else { ";" };
+            let comment = if kind == Kind::Python {
+                "#"
+            } else if kind == Kind::Js {
+                "//"
+            } else {
+                ";"
+            };
             let ending = if BROKEN.contains(&(number % 50)) { "(((" } else { "" };
-            let upload = Upload { content: format!("{}\n{comment} {number}\n{ending}", starter.source).into(), received: clock::now() };
-            let verdict = submissions::upload(site, member, OfFile { contest: CONTEST.into(), file: starter.file_name.into() }, upload)?;
+            let upload = Upload {
+                content: format!("{}\n{comment} {number}\n{ending}", starter.source).into(),
+                received: clock::now(),
+            };
+            let verdict = submissions::upload(
+                site,
+                member,
+                OfFile { contest: CONTEST.into(), file: starter.file_name.into() },
+                upload,
+            )?;
             Ok(verdict.0.id.map(|_| member.team))
         };
         let active = Vec::from_iter(members.iter().filter(|(number, _)| number % 50 != IDLE));
         let shares = active.chunks(active.len().div_ceil(site.checking.available_permits()).max(1));
         let teams = thread::scope(|scope| {
-            let threads = Vec::from_iter(shares.map(|share| scope.spawn(|| share.iter().copied().map(submit).collect::<Result<Vec<_>>>())));
+            let threads =
+                Vec::from_iter(shares.map(|share| {
+                    scope.spawn(|| share.iter().copied().map(submit).collect::<Result<Vec<_>>>())
+                }));
             threads.into_iter().map(|thread| thread.join().expect("no panic")).collect::<Result<Vec<_>>>()
         })?;
         Ok(teams.into_iter().flatten().flatten().collect())
     }
 
     fn wait_for_quiet(&self, site: &Site, versions: usize) -> Result<()> {
-        let goals = std::collections::BTreeSet::from_iter(self.spec.milestones.iter().map(|goal| (&goal.opponent, goal.seeds))).len();
+        let goals = std::collections::BTreeSet::from_iter(
+            self.spec.milestones.iter().map(|goal| (&goal.opponent, goal.seeds)),
+        )
+        .len();
         let left = "SELECT ? - (SELECT count(*) FROM attempts) + (SELECT count(*) FROM bouts)";
         while site.store.read(|db| db.number(left, [(versions * goals) as i64]))? > 0 {
             if site.is_short_of_space() || site.metrics.failed_jobs.get() > 0 {
-                return Err(Refusal::conflict("matches cannot be played: the disk is nearly full, or the log says why"));
+                return Err(Refusal::conflict(
+                    "matches cannot be played: the disk is nearly full, or the log says why",
+                ));
             }
             thread::sleep(Duration::from_millis(100));
         }
@@ -148,7 +184,8 @@ impl Rehearsal {
 
     fn play_finals(&self, desk: &Desk, teams: &[i64], report: &mut Rehearsed, folder: &Path) -> Result<()> {
         let left_out = teams.get(self.finalists..).unwrap_or_default();
-        let set_aside = |is_aside| left_out.iter().try_for_each(|&team| desk.disqualify(CONTEST, team, is_aside));
+        let set_aside =
+            |is_aside| left_out.iter().try_for_each(|&team| desk.disqualify(CONTEST, team, is_aside));
         set_aside(true)?;
         let (mut state, began) = (desk.start_finals(CONTEST)?, Instant::now());
         while state.stages.is_none() {
@@ -160,7 +197,8 @@ impl Rehearsal {
         set_aside(false)?;
         (1..=state.stages.unwrap_or(0)).try_for_each(|stage| desk.reveal(CONTEST, stage).map(drop))?;
 
-        let league = |entries: usize| (entries * (entries - 1) / 2) as u64 * u64::from(self.spec.finals_games);
+        let league =
+            |entries: usize| (entries * (entries - 1) / 2) as u64 * u64::from(self.spec.finals_games);
         let (sampled, more) = (league(state.entries), league(teams.len()) - league(state.entries));
         let league_bytes = size_of_folder(&folder.join(FINALS).join("1").join(crate::finals::LEAGUE));
         (report.finals_matches_played, report.finals_matches) = (played, played + more);
@@ -178,6 +216,11 @@ fn a_minute(count: u64, time: Duration) -> f64 {
 /// In the blocks that it takes, since replays are many and small.
 fn size_of_folder(path: &Path) -> u64 {
     use std::os::unix::fs::MetadataExt;
-    let within: u64 = std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| size_of_folder(&entry.path())).sum();
+    let within: u64 = std::fs::read_dir(path)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| size_of_folder(&entry.path()))
+        .sum();
     within + path.metadata().map_or(0, |metadata| 512 * metadata.blocks())
 }

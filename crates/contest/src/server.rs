@@ -84,10 +84,14 @@ impl Server {
 
     /// Plays as ever, and listens to nobody. Ctrl-C ends the process.
     pub(crate) fn rehearse(self) -> Arc<Site> {
-        let Self { site, steward: (steward, inbox), runtime, signals: [mut interrupt, mut terminate], .. } = self;
+        let Self {
+            site, steward: (steward, inbox), runtime, signals: [mut interrupt, mut terminate], ..
+        } = self;
         thread::spawn(move || steward.run(inbox));
         thread::spawn(move || {
-            runtime.block_on(async { tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} } });
+            runtime.block_on(async {
+                tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+            });
             std::process::exit(130);
         });
         start_officials(&site);

@@ -55,13 +55,20 @@ impl Site {
         let shelf = Arc::new(Shelf::new(folder.clone(), fetch.clone()).map_err(Refusal::of_file(&folder))?);
         let crew = Arc::new(Crew::new(Some(shelf.clone()), cores));
         let venue: Arc<dyn Venue> = match &options.nats {
-            Some(address) => Arc::new(Cluster::connect(address, fetch).map_err(|error| Refusal::of_host(format!("{error:#}")))?),
+            Some(address) => Arc::new(
+                Cluster::connect(address, fetch).map_err(|error| Refusal::of_host(format!("{error:#}")))?,
+            ),
             None => crew.clone(),
         };
         let [hashing, checking] = [1, 2].map(|each| Arc::new(Semaphore::new(each * cores.get())));
         let (boards, lobby, trials, limits, metrics) = Default::default();
         let natives = Natives::probe();
-        Ok(Self { store, shelf, crew, venue, network_urls: options.network_urls.clone(),
+        Ok(Self {
+            store,
+            shelf,
+            crew,
+            venue,
+            network_urls: options.network_urls.clone(),
             steward,
             boards,
             lobby,

@@ -40,7 +40,9 @@ impl Candidate {
             return Ok(Loaded::failed(why));
         }
         Ok(match (&self.bundle, self.kind) {
-            (Some(bundle), _) => site.shelf.load(game, bundle).map_err(Refusal::of_file(&site.store.folder))?,
+            (Some(bundle), _) => {
+                site.shelf.load(game, bundle).map_err(Refusal::of_file(&site.store.folder))?
+            }
             (None, Kind::Url) => Loaded::named(game, &self.source),
             (None, _) => site.lobby.entrant((member.team, contest.id.clone(), self.source.clone())).into(),
         })
@@ -202,8 +204,17 @@ fn submit(
                 let Version { number, id, .. } =
                     site.change(|db| candidate.enter(db, &contest.id, member.team, at))?;
                 let (status, known) = (Status::Accepted, known.is_some());
-                let warning = site.store.read(|db| contest.warning(db, member.team, candidate.bundle.is_none(), at))?;
- Verdict { warning, status, version: Some(number), id: Some(id), known, reason: None, problems }
+                let warning =
+                    site.store.read(|db| contest.warning(db, member.team, candidate.bundle.is_none(), at))?;
+                Verdict {
+                    warning,
+                    status,
+                    version: Some(number),
+                    id: Some(id),
+                    known,
+                    reason: None,
+                    problems,
+                }
             }
         }
     };
@@ -222,5 +233,13 @@ fn rejection(problems: Vec<Problem>) -> Verdict {
         Some(step) => format!("{kind} at step {step} of a trial match: {message}"),
         None => message.clone(),
     });
-    Verdict { warning: None, status: Status::Rejected, version: None, id: None, known: false, reason, problems }
+    Verdict {
+        warning: None,
+        status: Status::Rejected,
+        version: None,
+        id: None,
+        known: false,
+        reason,
+        problems,
+    }
 }

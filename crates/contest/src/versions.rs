@@ -72,7 +72,9 @@ impl Version {
         let bot = match (self.kind, self.team) {
             (None, _) | (_, None) => Bot::House(source),
             (Some(Kind::Url), _) => Bot::Here(Loaded::named(contest.rulebook.game()?, &source).entrant?),
-            (Some(Kind::Remote), Some(team)) => Bot::Here(site.lobby.entrant((team, self.contest.clone(), source))),
+            (Some(Kind::Remote), Some(team)) => {
+                Bot::Here(site.lobby.entrant((team, self.contest.clone(), source)))
+            }
             (Some(_), _) => Bot::Bundle(source),
         };
         Ok(Player { name: format!("#{}", self.id), bot, params: Default::default() })

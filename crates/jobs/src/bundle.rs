@@ -94,7 +94,8 @@ impl Bundle {
 
     /// Takes what [`to_zip`](Self::to_zip) gave.
     pub fn of_zip(game: &dyn AnyGame, zip: &[u8]) -> Result<Self, String> {
-        match ZipArchive::new(Cursor::new(zip)).map(|zip| String::from_utf8_lossy(zip.comment()).into_owned()) {
+        match ZipArchive::new(Cursor::new(zip)).map(|zip| String::from_utf8_lossy(zip.comment()).into_owned())
+        {
             Ok(entry) if !entry.is_empty() => Self::with_entry(game, unzip(zip)?, entry),
             _ => Self::of_files(game, unzip(zip)?),
         }
@@ -110,9 +111,19 @@ impl Bundle {
         Self::with_entry(game, files.files, name(file))
     }
 
-    fn with_entry(game: &dyn AnyGame, files: BTreeMap<String, Vec<u8>>, entry: String) -> Result<Self, String> {
-        let kind = files.get(&entry).and_then(|content| Kind::of_file(game, &entry, content)).map(|(kind, _)| kind);
-        Ok(Self { kind: kind.ok_or("only a source file, a wasm module or a Linux executable can be sent")?, files, entry, is_file: true })
+    fn with_entry(
+        game: &dyn AnyGame,
+        files: BTreeMap<String, Vec<u8>>,
+        entry: String,
+    ) -> Result<Self, String> {
+        let kind =
+            files.get(&entry).and_then(|content| Kind::of_file(game, &entry, content)).map(|(kind, _)| kind);
+        Ok(Self {
+            kind: kind.ok_or("only a source file, a wasm module or a Linux executable can be sent")?,
+            files,
+            entry,
+            is_file: true,
+        })
     }
 
     /// How to name it as a bot, once it is unpacked in `folder`.

@@ -30,28 +30,45 @@ pub struct JobCourt<'a> {
 }
 
 impl Court for JobCourt<'_> {
-    fn run(&mut self, count: u64, fixture: &dyn Fn(u64) -> botyard_league::Fixture, deliver: Deliver) -> Result<(), LeagueError> {
+    fn run(
+        &mut self,
+        count: u64,
+        fixture: &dyn Fn(u64) -> botyard_league::Fixture,
+        deliver: Deliver,
+    ) -> Result<(), LeagueError> {
         let (sender, arrivals) = mpsc::channel();
         let (mut unsent, mut in_flight, mut size, mut delivered) = (0..count, 0, 1, 0);
         let (mut arrived, mut ended) = (BTreeMap::new(), None);
         while in_flight > 0 || ended.is_none() && !unsent.is_empty() {
             let width = self.venue.width().max(1) as u64;
-            while ended.is_none() && !unsent.is_empty() && in_flight < 2 * width && unsent.start - delivered < MOST_AHEAD * width {
+            while ended.is_none()
+                && !unsent.is_empty()
+                && in_flight < 2 * width
+                && unsent.start - delivered < MOST_AHEAD * width
+            {
                 let share = take(&mut unsent, size, width);
-                let (first, fixtures, sender) = (share.start, Vec::from_iter(share.map(fixture)), sender.clone());
-                self.venue.push(self.job(&fixtures), Box::new(move |outcomes| drop(sender.send((first, fixtures, outcomes)))));
+                let (first, fixtures, sender) =
+                    (share.start, Vec::from_iter(share.map(fixture)), sender.clone());
+                self.venue.push(
+                    self.job(&fixtures),
+                    Box::new(move |outcomes| drop(sender.send((first, fixtures, outcomes)))),
+                );
                 in_flight += 1;
             }
             let Ok((first, fixtures, outcomes)) = arrivals.recv_timeout(LOOK_AGAIN) else { continue };
             in_flight -= 1;
             if let Ok(outcomes) = &outcomes {
-                let each = outcomes.iter().map(|outcome| outcome.time).sum::<Duration>() / outcomes.len() as u32;
-                size = (self.job_time.div_duration_f64(each) as u64).clamp(1, MOST_MATCHES_IN_A_JOB.min(4 * size));
+                let each =
+                    outcomes.iter().map(|outcome| outcome.time).sum::<Duration>() / outcomes.len() as u32;
+                size = (self.job_time.div_duration_f64(each) as u64)
+                    .clamp(1, MOST_MATCHES_IN_A_JOB.min(4 * size));
                 (self.progress)(outcomes);
             }
             arrived.insert(first, (fixtures, outcomes));
             // After the end, jobs in flight are only waited for, so that no bot outlives the run.
-            while ended.is_none() && let Some((fixtures, outcomes)) = arrived.remove(&delivered) {
+            while ended.is_none()
+                && let Some((fixtures, outcomes)) = arrived.remove(&delivered)
+            {
                 delivered += fixtures.len() as u64;
                 let outcomes = outcomes.map_err(|failure| LeagueError::Refused(failure.cause));
                 ended = match outcomes.and_then(|outcomes| hand_over(fixtures, outcomes, deliver)) {
@@ -71,7 +88,11 @@ fn take(unsent: &mut Range<u64>, size: u64, width: u64) -> Range<u64> {
     first..unsent.start
 }
 
-fn hand_over(fixtures: Vec<botyard_league::Fixture>, outcomes: Vec<Outcome>, deliver: Deliver) -> Result<ControlFlow<()>, LeagueError> {
+fn hand_over(
+    fixtures: Vec<botyard_league::Fixture>,
+    outcomes: Vec<Outcome>,
+    deliver: Deliver,
+) -> Result<ControlFlow<()>, LeagueError> {
     for (fixture, Outcome { result, replay, .. }) in fixtures.into_iter().zip(outcomes) {
         if let Some(path) = fixture.replay_to.as_ref().filter(|_| !replay.is_empty()) {
             std::fs::write(path, replay).map_err(LeagueError::at(path))?;
@@ -144,16 +165,38 @@ mod tests {
         }
     }
 
-    fn run(count: u64, odd_one_out: (u64, usize), deliver: &mut dyn FnMut(u64, Seed) -> ControlFlow<()>) -> Result<(), LeagueError> {
+    fn run(
+        count: u64,
+        odd_one_out: (u64, usize),
+        deliver: &mut dyn FnMut(u64, Seed) -> ControlFlow<()>,
+    ) -> Result<(), LeagueError> {
         let game = botyard_catalog::game("artillery").unwrap();
-        let settings = Settings { assignments: vec!["rounds=1".into(), "max_turns=2".into()], ..Settings::default() };
-        let rulebook = Arc::new(Rulebook::new(game, vec![game.arena(&settings).unwrap()], Options::default()));
-        let players = ["idle", "random", "nobody"].map(|name| Player { name: name.into(), bot: Bot::House(name.into()), params: Default::default() });
-        let (venue, played) = (Tardy(Crew::new(None, NonZeroUsize::new(2).unwrap()), Mutex::default()), Cell::new(0));
-        let (recording, progress) = (&|_: &_| Recording::None, &|outcomes: &[Outcome]| played.set(played.get() + outcomes.len() as u64));
-        let mut court = JobCourt { venue: &venue, rulebook, players: &players, job_time: Duration::from_millis(5), recording, progress };
+        let settings =
+            Settings { assignments: vec!["rounds=1".into(), "max_turns=2".into()], ..Settings::default() };
+        let rulebook =
+            Arc::new(Rulebook::new(game, vec![game.arena(&settings).unwrap()], Options::default()));
+        let players = ["idle", "random", "nobody"].map(|name| Player {
+            name: name.into(),
+            bot: Bot::House(name.into()),
+            params: Default::default(),
+        });
+        let (venue, played) =
+            (Tardy(Crew::new(None, NonZeroUsize::new(2).unwrap()), Mutex::default()), Cell::new(0));
+        let (recording, progress) = (&|_: &_| Recording::None, &|outcomes: &[Outcome]| {
+            played.set(played.get() + outcomes.len() as u64)
+        });
+        let mut court = JobCourt {
+            venue: &venue,
+            rulebook,
+            players: &players,
+            job_time: Duration::from_millis(5),
+            recording,
+            progress,
+        };
         let seeding = Seeding { seed: Seed(1), maps: &[None] };
-        let fixture = |index| seeding.fixture(index, 0, &[0, if index == odd_one_out.0 { odd_one_out.1 } else { 1 }], 0);
+        let fixture = |index| {
+            seeding.fixture(index, 0, &[0, if index == odd_one_out.0 { odd_one_out.1 } else { 1 }], 0)
+        };
         court.run(count, &fixture, &mut |_, result| Ok(deliver(played.get(), result.seed)))
     }
 
@@ -161,7 +204,10 @@ mod tests {
     fn results_come_in_order_and_few_wait_behind_a_slow_job() {
         let mut delivered = 0;
         let deliver = &mut |played, seed| {
-            assert!(seed == Seed(1).nth(delivered) && played - delivered <= 2 * MOST_AHEAD + MOST_MATCHES_IN_A_JOB);
+            assert!(
+                seed == Seed(1).nth(delivered)
+                    && played - delivered <= 2 * MOST_AHEAD + MOST_MATCHES_IN_A_JOB
+            );
             delivered += 1;
             if delivered == 10_000 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };

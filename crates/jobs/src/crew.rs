@@ -44,7 +44,12 @@ struct Post {
 
 impl Crew {
     pub fn new(shelf: Option<Arc<Shelf>>, posts: NonZeroUsize) -> Self {
-        let crew = Self(Arc::new(Shared { shelf, cores: Core::available(), state: Mutex::default(), job_came: Condvar::new() }));
+        let crew = Self(Arc::new(Shared {
+            shelf,
+            cores: Core::available(),
+            state: Mutex::default(),
+            job_came: Condvar::new(),
+        }));
         let mut state = crew.0.lock();
         state.posts = (0..posts.get()).map(|post| crew.hire(post, 0)).collect();
         drop(state);
@@ -96,7 +101,12 @@ impl Drop for Crew {
     fn drop(&mut self) {
         let mut state = self.0.lock();
         state.dismissed = true;
-        let idle = Vec::from_iter(state.posts.iter_mut().filter_map(|post| post.thread.take().filter(|_| post.busy_since.is_none())));
+        let idle = Vec::from_iter(
+            state
+                .posts
+                .iter_mut()
+                .filter_map(|post| post.thread.take().filter(|_| post.busy_since.is_none())),
+        );
         drop(state);
         self.0.job_came.notify_all();
         idle.into_iter().for_each(|thread| drop(thread.join()));
@@ -125,7 +135,8 @@ impl Shared {
     }
 
     fn take(&self, post: usize) -> Option<(Job, OnDone)> {
-        let mut state = self.job_came.wait_while(self.lock(), |state| state.ready.is_empty() && !state.dismissed).ok()?;
+        let mut state =
+            self.job_came.wait_while(self.lock(), |state| state.ready.is_empty() && !state.dismissed).ok()?;
         state.posts[post].busy_since = Some(Instant::now());
         state.ready.pop_front().filter(|_| !state.dismissed)
     }

@@ -112,21 +112,33 @@ impl Rulebook {
     pub fn new(game: &dyn AnyGame, arenas: Vec<Box<dyn Arena>>, options: Options) -> Self {
         let (info, configs) = (game.info(), arenas.iter().map(|arena| arena.config()).collect());
         let Options { team_size, timeout, .. } = options;
-        Self { game: info.id.into(), rules: info.rules, configs, team_size, timeout, arenas: Ok(arenas).into() }
+        Self {
+            game: info.id.into(),
+            rules: info.rules,
+            configs,
+            team_size,
+            timeout,
+            arenas: Ok(arenas).into(),
+        }
     }
 
     pub fn game(&self) -> Result<&'static dyn AnyGame, String> {
         let game = botyard_catalog::game(&self.game).map_err(|error| error.to_string())?;
         match game.info().rules {
             rules if rules == self.rules => Ok(game),
-            rules => Err(format!("this Botyard has version {rules} of {}'s rules, not {}", self.game, self.rules)),
+            rules => {
+                Err(format!("this Botyard has version {rules} of {}'s rules, not {}", self.game, self.rules))
+            }
         }
     }
 
     pub fn arena(&self, map: usize) -> Result<&dyn Arena, String> {
         let arenas = self.arenas.get_or_init(|| {
             let game = self.game()?;
-            self.configs.iter().map(|config| game.arena_of(config).map_err(|error| error.to_string())).collect()
+            self.configs
+                .iter()
+                .map(|config| game.arena_of(config).map_err(|error| error.to_string()))
+                .collect()
         });
         Ok(&**arenas.as_ref().map_err(Clone::clone)?.get(map).ok_or("there is no such map")?)
     }
@@ -137,7 +149,12 @@ impl Rulebook {
             Timeout::PerTurn(deadline) => (deadline.as_millis() as u64).into(),
             Timeout::Never => "none".into(),
         };
-        let maps = seeding.maps.iter().cloned().zip(self.configs.clone()).map(|(name, config)| MapRecord { name, config });
+        let maps = seeding
+            .maps
+            .iter()
+            .cloned()
+            .zip(self.configs.clone())
+            .map(|(name, config)| MapRecord { name, config });
         let (game, rules, team_size) = (self.game.clone(), self.rules, self.team_size);
         Manifest { game, rules, seed: seeding.seed, plan, bots, team_size, timeout, maps: maps.collect() }
     }
@@ -163,8 +180,10 @@ impl Job {
         let game = self.rulebook.game().map_err(Failure::of_host)?;
         let (mut loaded, mut entrants) = (Vec::new(), Vec::new());
         for (index, Player { name, bot, params }) in self.players.iter().cloned().enumerate() {
-            let blame = |cause| Failure { player: Some(index), cause: format!("could not run {name}: {cause}") };
-            let source = loaded.push_mut(bot.load(game, shelf).map_err(blame)?).entrant.clone().map_err(blame)?.source;
+            let blame =
+                |cause| Failure { player: Some(index), cause: format!("could not run {name}: {cause}") };
+            let source =
+                loaded.push_mut(bot.load(game, shelf).map_err(blame)?).entrant.clone().map_err(blame)?.source;
             entrants.push(Entrant { name, source, params });
         }
         self.fixtures.iter().map(|fixture| self.play_one(fixture, &entrants)).collect()
@@ -192,7 +211,8 @@ impl Job {
     }
 
     fn blame(&self, error: PlayError) -> Failure {
-        let is_culprit = |player: &Player| matches!(&error, PlayError::Host { bot, .. } if *bot == player.name);
+        let is_culprit =
+            |player: &Player| matches!(&error, PlayError::Host { bot, .. } if *bot == player.name);
         Failure { player: self.players.iter().position(is_culprit), cause: error.to_string() }
     }
 

@@ -33,7 +33,10 @@ impl Loaded {
     /// A house bot or a URL, as a user writes it.
     pub fn named(game: &dyn AnyGame, written: &str) -> Self {
         let entrants = botyard_catalog::entrants(game, &[written]);
-        Self { entrant: entrants.map(|mut entrants| entrants.remove(0)).map_err(|error| error.problem), _files: None }
+        Self {
+            entrant: entrants.map(|mut entrants| entrants.remove(0)).map_err(|error| error.problem),
+            _files: None,
+        }
     }
 
     pub fn failed(why: String) -> Self {
@@ -61,10 +64,12 @@ impl Shelf {
         let files = tempfile::Builder::new().prefix("bot-").tempdir_in(&self.folder)?;
         bundle.unpack(files.path())?;
         let path = files.path().to_string_lossy();
-        let entrant = match botyard_catalog::confined_entrants(game, &[bundle.path_in(files.path()).to_string_lossy()]) {
-            Ok(mut entrants) => Ok(entrants.remove(0)),
-            Err(error) => Err(error.problem.replace(&format!("{path}/"), "")),
-        };
+        let entrant =
+            match botyard_catalog::confined_entrants(game, &[bundle.path_in(files.path()).to_string_lossy()])
+            {
+                Ok(mut entrants) => Ok(entrants.remove(0)),
+                Err(error) => Err(error.problem.replace(&format!("{path}/"), "")),
+            };
         Ok(Loaded { entrant, _files: Some(files) })
     }
 

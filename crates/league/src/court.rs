@@ -56,5 +56,10 @@ pub type Deliver<'a> = &'a mut dyn FnMut(Fixture, MatchResult) -> Result<Control
 
 pub trait Court {
     /// Plays fixtures `0..count`, and delivers their results in that order.
-    fn run(&mut self, count: u64, fixture: &dyn Fn(u64) -> Fixture, deliver: Deliver) -> Result<(), LeagueError>;
+    fn run(
+        &mut self,
+        count: u64,
+        fixture: &dyn Fn(u64) -> Fixture,
+        deliver: Deliver,
+    ) -> Result<(), LeagueError>;
 }

@@ -60,7 +60,9 @@ fn add_folder(folder: &Path, prefix: &str, files: &mut BTreeMap<String, Hash>) -
 }
 
 fn add_source(file: &Path, hasher: &mut Hasher) -> io::Result<()> {
-    sources_of(file)?.iter().for_each(|(_, content)| drop(hasher.update(blake3::hash(content).as_bytes())));
+    for (_, content) in sources_of(file)? {
+        hasher.update(blake3::hash(&content).as_bytes());
+    }
     Ok(())
 }
 

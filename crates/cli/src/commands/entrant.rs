@@ -117,7 +117,8 @@ fn describe(verdict: &Value, client: &Client) -> String {
         String::from_iter(notes.filter_map(|problem| {
             Some(format!("The rules corrected it: {}\n", problem["message"].as_str()?))
         }));
-    let notes = notes + &verdict["warning"].as_str().map_or(String::new(), |warning| format!("Note: {warning}.\n"));
+    let notes =
+        notes + &verdict["warning"].as_str().map_or(String::new(), |warning| format!("Note: {warning}.\n"));
     format!(
         "Accepted: version {} is your entry{again}.\n{notes}Follow it at {}/versions/{}\n",
         verdict["version"], client.url, verdict["id"]

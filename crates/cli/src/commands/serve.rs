@@ -61,7 +61,14 @@ impl Serve {
         output::tell(&format!("listening on {address}"));
         server.warnings.iter().for_each(|warning| output::tell(&format!("warning: {warning}")));
         let facts = json!({ "url": url, "admin_token": server.admin_token, "join_code": server.join_code });
-        output.print(&facts, || self.welcome(&url, address, link.as_deref(), server.join_code.as_deref().unwrap_or("none; people join with their claim codes")))?;
+        output.print(&facts, || {
+            self.welcome(
+                &url,
+                address,
+                link.as_deref(),
+                server.join_code.as_deref().unwrap_or("none; people join with their claim codes"),
+            )
+        })?;
         if let Some(link) = link.filter(|_| !self.no_open && !output.json && io::stdout().is_terminal()) {
             open_browser(&link);
         }
@@ -105,4 +112,3 @@ fn local_url(mut address: SocketAddr) -> String {
 pub fn admin_link(url: &str, token: &str) -> String {
     format!("{}/admin#{token}", url.trim_end_matches('/'))
 }
-

@@ -98,7 +98,8 @@ impl Tournament {
         }
 
         let folder = kept.as_mut().map(|(folder, _)| folder);
-        let recorded = self.repeat.as_deref().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
+        let recorded =
+            self.repeat.as_deref().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
         let (result, compared, differing) = series.play(folder, Some(tournament.matches()), |court| {
             let mut court = Repeat::new(recorded, court);
             Ok((tournament.play(&mut court)?, court.compared, court.differing))
@@ -110,11 +111,16 @@ impl Tournament {
         }
         output.print(&result, || describe(&result))?;
         if let Some(first) = differing.first() {
-            output::tell(&format!("{} of {compared} metered matches differ from the record, the first being match {first}.", differing.len()));
+            output::tell(&format!(
+                "{} of {compared} metered matches differ from the record, the first being match {first}.",
+                differing.len()
+            ));
             return Ok(Verdict::Failed);
         }
         if self.repeat.is_some() {
-            output::tell(&format!("Metered matches with a record: {compared}. Each has the recorded digest."));
+            output::tell(&format!(
+                "Metered matches with a record: {compared}. Each has the recorded digest."
+            ));
         }
         Ok(Verdict::Done)
     }

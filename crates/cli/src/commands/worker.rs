@@ -28,7 +28,13 @@ impl Worker {
         output::start_logging(output::LevelFilter::INFO);
         let ids = Vec::from_iter(games.iter().map(|game| game.info().id));
         let announce = || {
-            let text = || format!("Playing {} on {}. Press Ctrl-C to stop.\n", ids.join(", "), output::counted(jobs.get() as u64, "core"));
+            let text = || {
+                format!(
+                    "Playing {} on {}. Press Ctrl-C to stop.\n",
+                    ids.join(", "),
+                    output::counted(jobs.get() as u64, "core")
+                )
+            };
             // It can work with nobody listening.
             let _ = output.print(&json!({ "games": ids, "jobs": jobs }), text);
         };

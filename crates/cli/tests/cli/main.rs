@@ -5,8 +5,8 @@
 mod asm;
 mod check;
 mod commands;
-mod contest;
 mod confinement;
+mod contest;
 mod courier;
 mod courier_bots;
 mod hosting;

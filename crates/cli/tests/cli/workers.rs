@@ -31,16 +31,23 @@ impl<'a> Nats<'a> {
         let mut command = Command::new("nats-server");
         command.args(["-js", "-a", "127.0.0.1", "-sd", "nats", "-p", &self.port.to_string()]).args(flags);
         // Debian keeps it in /usr/sbin.
-        command.env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap())).current_dir(self.yard.path(""));
-        self.process = Some(Background(command.stderr(File::create(self.yard.path("nats.log")).unwrap()).spawn().unwrap()));
+        command
+            .env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap()))
+            .current_dir(self.yard.path(""));
+        self.process = Some(Background(
+            command.stderr(File::create(self.yard.path("nats.log")).unwrap()).spawn().unwrap(),
+        ));
         eventually(|| self.yard.read("nats.log").contains("Server is ready"));
     }
 
     fn worker(&self, flags: &[&str]) -> Background {
-        let flags = if flags.contains(&"--nats") { flags.to_vec() } else { [&["--nats", &self.url], flags].concat() };
+        let flags =
+            if flags.contains(&"--nats") { flags.to_vec() } else { [&["--nats", &self.url], flags].concat() };
         let log = File::options().append(true).create(true).open(self.yard.path("worker.log")).unwrap();
         let mut command = self.yard.command(&[&["worker", "--jobs", "1"], &flags[..]].concat());
-        let mut worker = Background(command.env("TMPDIR", self.yard.path("")).stdout(Stdio::piped()).stderr(log).spawn().unwrap());
+        let mut worker = Background(
+            command.env("TMPDIR", self.yard.path("")).stdout(Stdio::piped()).stderr(log).spawn().unwrap(),
+        );
         worker.stdout_line();
         worker
     }
@@ -48,8 +55,16 @@ impl<'a> Nats<'a> {
     /// Speaks NATS' own text protocol, and gives the JSON of the reply.
     fn request(&self, subject: &str, payload: &str) -> Value {
         let mut tcp = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-        write!(tcp, "CONNECT {{\"verbose\":false}}\r\nSUB reply 1\r\nPUB {subject} reply {}\r\n{payload}\r\n", payload.len()).unwrap();
-        serde_json::from_str(&BufReader::new(tcp).lines().map(Result::unwrap).find(|line| line.starts_with('{')).unwrap()).unwrap()
+        write!(
+            tcp,
+            "CONNECT {{\"verbose\":false}}\r\nSUB reply 1\r\nPUB {subject} reply {}\r\n{payload}\r\n",
+            payload.len()
+        )
+        .unwrap();
+        serde_json::from_str(
+            &BufReader::new(tcp).lines().map(Result::unwrap).find(|line| line.starts_with('{')).unwrap(),
+        )
+        .unwrap()
     }
 
     fn held_in(&self, stream: &str) -> Value {
@@ -60,12 +75,26 @@ impl<'a> Nats<'a> {
 fn with_bots() -> Yard {
     let yard = Yard::new();
     yard.write("mine.js", "let power;\nfunction start(info) { power = info.params.power; }\nfunction act() { return { angle: 50 + 80 * Math.random(), power }; }");
-    yard.write("folder/bot.js", gunner(0.3)).write("snake.py", "from aim import act\n").write("aim.py", "def act(obs): return {'angle': 60, 'power': 0.3}\n");
+    yard.write("folder/bot.js", gunner(0.3))
+        .write("snake.py", "from aim import act\n")
+        .write("aim.py", "def act(obs): return {'angle': 60, 'power': 0.3}\n");
     yard
 }
 
-const TOURNAMENT: [&str; 12] =
-    ["tournament", "artillery", "mine.js@power=0.3", "folder", "snake.py", "house:rookie", "--seed", "1", "--set", "rounds=1", "--set", "max_turns=10"];
+const TOURNAMENT: [&str; 12] = [
+    "tournament",
+    "artillery",
+    "mine.js@power=0.3",
+    "folder",
+    "snake.py",
+    "house:rookie",
+    "--seed",
+    "1",
+    "--set",
+    "rounds=1",
+    "--set",
+    "max_turns=10",
+];
 
 #[test]
 fn workers_give_the_local_digest_whatever_is_killed() {
@@ -81,7 +110,8 @@ fn workers_give_the_local_digest_whatever_is_killed() {
         eventually(|| results() > before + 100);
     };
 
-    let coordinator = Background(yard.command(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let coordinator =
+        Background(yard.command(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
     goes_on();
     drop(first);
     let _third = nats.worker(&[]);
@@ -102,9 +132,25 @@ fn a_lasers_thinking_time_is_the_same_on_a_worker() {
     let yard = Yard::new();
     let nats = Nats::start(&yard, &[]);
     let _worker = nats.worker(&["--games", "laser"]);
-    let starter = botyard_catalog::game("laser").unwrap().starters().iter().find(|starter| starter.file_name == "bot.js").unwrap();
+    let starter = botyard_catalog::game("laser")
+        .unwrap()
+        .starters()
+        .iter()
+        .find(|starter| starter.file_name == "bot.js")
+        .unwrap();
     yard.write("mine.js", starter.source);
-    let command = ["tournament", "laser", "mine.js", "house:rookie", "--seed", "1", "--games", "6", "--set", "work_per_tick=100000"];
+    let command = [
+        "tournament",
+        "laser",
+        "mine.js",
+        "house:rookie",
+        "--seed",
+        "1",
+        "--games",
+        "6",
+        "--set",
+        "work_per_tick=100000",
+    ];
     assert_eq!(yard.json(&[&command[..], &["--nats", &nats.url]].concat()), yard.json(&command));
 }
 
@@ -113,9 +159,25 @@ fn a_long_job_stays_with_its_worker() {
     let yard = Yard::new();
     let nats = Nats::start(&yard, &[]);
     let _workers = [nats.worker(&[]), nats.worker(&[])];
-    yard.write("slow.py", "import time\ndef act(obs):\n    time.sleep(3)\n    return {'angle': 90, 'power': 1}\n");
+    yard.write(
+        "slow.py",
+        "import time\ndef act(obs):\n    time.sleep(3)\n    return {'angle': 90, 'power': 1}\n",
+    );
     let began = Instant::now();
-    yard.json(&["tournament", "artillery", "slow.py", "house:idle", "--games", "1", "--set", "rounds=1", "--set", "max_turns=10", "--nats", &nats.url]);
+    yard.json(&[
+        "tournament",
+        "artillery",
+        "slow.py",
+        "house:idle",
+        "--games",
+        "1",
+        "--set",
+        "rounds=1",
+        "--set",
+        "max_turns=10",
+        "--nats",
+        &nats.url,
+    ]);
     assert!(began.elapsed().as_secs() >= 15);
     let consumer = nats.request("$JS.API.CONSUMER.INFO.BOTYARD_JOBS.botyard-jobs-artillery-1", "");
     assert_eq!(consumer["delivered"]["consumer_seq"], 1, "{consumer}");
@@ -139,15 +201,22 @@ fn a_worker_takes_only_its_games_confines_bots_and_runs_no_command() {
     let _worker = nats.worker(&[]);
     eventually(|| nats.held_in("BOTYARD_ASIDE") == 2 && nats.held_in("BOTYARD_JOBS") == 1);
     assert!(yard.read("worker.log").contains("unknown variant `here`") && !yard.path("ran").exists());
-    yard.refuses(&["tournament", "artillery", "cmd:true", "house:idle", "--nats", &nats.url], "workers run only");
+    yard.refuses(
+        &["tournament", "artillery", "cmd:true", "house:idle", "--nats", &nats.url],
+        "workers run only",
+    );
 
     yard.write("nosy.py", format!("def act(obs):\n    open({:?})\n", yard.path("aim.py")));
-    let nosy = yard.json(&["tournament", "artillery", "nosy.py", "house:idle", "--games", "1", "--nats", &nats.url]);
+    let nosy =
+        yard.json(&["tournament", "artillery", "nosy.py", "house:idle", "--games", "1", "--nats", &nats.url]);
     assert!(nosy.to_string().contains("PermissionError"), "{nosy}");
 
     // The include is not sent, so the bot loads here and on no worker.
     yard.write("deep.asm", "include \"lib/part.asm\"\n").write("lib/part.asm", "halt\n");
-    yard.refuses(&["tournament", "assembler", "deep.asm", "house:idle", "--games", "1", "--nats", &nats.url], "set aside after 3 tries");
+    yard.refuses(
+        &["tournament", "assembler", "deep.asm", "house:idle", "--games", "1", "--nats", &nats.url],
+        "set aside after 3 tries",
+    );
 }
 
 #[test]
@@ -172,10 +241,16 @@ fn a_ladder_and_its_finals_play_on_workers() {
 #[test]
 fn a_password_and_tls_are_both_honoured() {
     let yard = Yard::new();
-    let openssl = |words: &str| assert_eq!(finish(Command::new("openssl").args(words.split(' ')).current_dir(yard.path(""))).status, 0);
+    let openssl = |words: &str| {
+        assert_eq!(
+            finish(Command::new("openssl").args(words.split(' ')).current_dir(yard.path(""))).status,
+            0
+        )
+    };
     let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1";
     openssl(&format!("{request} -subj /CN=authority -keyout ca.key -out ca.pem"));
-    let leaf = "-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1";
+    let leaf =
+        "-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1";
     openssl(&format!("{request} -subj /CN=node -keyout node.key -out node.pem {leaf}"));
     let tls = ["--tlsverify", "--tlscert", "node.pem", "--tlskey", "node.key", "--tlscacert", "ca.pem"];
     let nats = Nats::start(&yard, &[&tls[..], &["--user", "botyard", "--pass", "p@ss word"]].concat());
@@ -187,6 +262,12 @@ fn a_password_and_tls_are_both_honoured() {
     let tournament = ["tournament", "artillery", "house:idle", "house:random", "--games", "4", "--nats"];
     assert_eq!(yard.json(&[&tournament[..], &[&right], &trust].concat())["matches"], 4);
     let refused = yard.run(&[&tournament[..], &[&wrong], &trust].concat());
-    assert!(refused.status == 2 && refused.stderr.contains("authorization") && !refused.stderr.contains("hunter2"), "{}", refused.stderr);
+    assert!(
+        refused.status == 2
+            && refused.stderr.contains("authorization")
+            && !refused.stderr.contains("hunter2"),
+        "{}",
+        refused.stderr
+    );
     yard.refuses(&[&tournament[..], &[&right]].concat(), "cannot connect");
 }

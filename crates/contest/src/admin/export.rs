@@ -52,7 +52,8 @@ impl Desk {
 
     /// It leaves out the round robin's replays, which can take gigabytes.
     pub fn export_as_zip(&self, contest: &str) -> Result<Vec<u8>> {
-        let (book, mut zip) = (self.store.read(|db| Gradebook::of(db, contest))?, ZipWriter::new(Cursor::new(Vec::new())));
+        let (book, mut zip) =
+            (self.store.read(|db| Gradebook::of(db, contest))?, ZipWriter::new(Cursor::new(Vec::new())));
         self.write_export(&book, false, &mut |path, content, mode| {
             zip.start_file(path, SimpleFileOptions::default().unix_permissions(mode))?;
             zip.write_all(content)
@@ -61,51 +62,100 @@ impl Desk {
     }
 
     fn write_export(&self, book: &Gradebook, with_league_replays: bool, sink: Sink) -> Result<()> {
-        let mut put = |path: &str, content: &[u8], mode| sink(path, content, mode).map_err(Refusal::of_file(path.as_ref()));
+        let mut put = |path: &str, content: &[u8], mode| {
+            sink(path, content, mode).map_err(Refusal::of_file(path.as_ref()))
+        };
         put("standings.csv", &book.csv(), FILE_MODE)?;
         self.write_sources(book, &mut put)?;
         self.write_site(book, &mut put)?;
-        let Some(finals) = book.finals.as_ref().filter(|finals| finals.is_all_revealed()) else { return Ok(()) };
+        let Some(finals) = book.finals.as_ref().filter(|finals| finals.is_all_revealed()) else {
+            return Ok(());
+        };
         for (stored, stage) in [(LEAGUE.to_string(), LEAGUE), (finals.bracket(), "bracket")] {
             let folder = finals.folder(&self.store).join(stored);
             let mut names = vec!["manifest.json".to_string(), "results.jsonl".into()];
             if with_league_replays || stage != LEAGUE {
                 let replays = fs::read_dir(folder.join("replays")).map_err(Refusal::of_file(&folder))?;
-                names.extend(replays.flatten().map(|replay| format!("replays/{}", replay.file_name().display())));
+                names.extend(
+                    replays.flatten().map(|replay| format!("replays/{}", replay.file_name().display())),
+                );
             }
             for name in names {
-                put(&format!("finals/{stage}/{name}"), &fs::read(folder.join(&name)).map_err(Refusal::of_file(&folder))?, FILE_MODE)?;
+                put(
+                    &format!("finals/{stage}/{name}"),
+                    &fs::read(folder.join(&name)).map_err(Refusal::of_file(&folder))?,
+                    FILE_MODE,
+                )?;
             }
         }
         Ok(())
     }
 
-    fn write_sources(&self, book: &Gradebook, put: &mut impl FnMut(&str, &[u8], u32) -> Result<()>) -> Result<()> {
+    fn write_sources(
+        &self,
+        book: &Gradebook,
+        put: &mut impl FnMut(&str, &[u8], u32) -> Result<()>,
+    ) -> Result<()> {
         let mut rows = Vec::new();
         for team in BTreeSet::from_iter(book.grades.iter().map(|grade| grade.person.team_id)) {
-            let Some(version) = self.store.read(|db| counting_entry(db, &book.contest, book.finals.as_ref(), team))? else { continue };
-            for (path, content, mode) in self.store.read(|db| version.bundle(db))?.iter().flat_map(|bundle| bundle.files()) {
+            let Some(version) =
+                self.store.read(|db| counting_entry(db, &book.contest, book.finals.as_ref(), team))?
+            else {
+                continue;
+            };
+            for (path, content, mode) in
+                self.store.read(|db| version.bundle(db))?.iter().flat_map(|bundle| bundle.files())
+            {
                 put(&format!("bots/{}/{path}", alias(&version)), content, mode)?;
             }
-            rows.push(vec![alias(&version), spreadsheet_text(&version.name), version.number.to_string(), crate::utc(version.submitted)]);
+            rows.push(vec![
+                alias(&version),
+                spreadsheet_text(&version.name),
+                version.number.to_string(),
+                crate::utc(version.submitted),
+            ]);
         }
-        put("bots.csv", &sheet(["folder", "team", "version", "submitted"].map(String::from).into(), rows.into_iter()), FILE_MODE)
+        put(
+            "bots.csv",
+            &sheet(["folder", "team", "version", "submitted"].map(String::from).into(), rows.into_iter()),
+            FILE_MODE,
+        )
     }
 
     /// It has only what the server shows to anyone.
-    fn write_site(&self, book: &Gradebook, put: &mut impl FnMut(&str, &[u8], u32) -> Result<()>) -> Result<()> {
+    fn write_site(
+        &self,
+        book: &Gradebook,
+        put: &mut impl FnMut(&str, &[u8], u32) -> Result<()>,
+    ) -> Result<()> {
         let sql = "SELECT match FROM sides WHERE season = ? AND version = ? AND rated AND match IN (SELECT match FROM replays)
                    ORDER BY match DESC LIMIT 1";
         let latest = |id: i64| self.store.read(|db| db.one::<i64>(sql, (book.contest.season, id)));
-        let ladder: Vec<(&Standing, Option<i64>)> = book.standings.iter().map(|standing| Ok((standing, latest(standing.id)?))).collect::<Result<_>>()?;
+        let ladder: Vec<(&Standing, Option<i64>)> = book
+            .standings
+            .iter()
+            .map(|standing| Ok((standing, latest(standing.id)?)))
+            .collect::<Result<_>>()?;
         for id in BTreeSet::from_iter(ladder.iter().filter_map(|(_, id)| *id)) {
-            put(&format!("site/match-{id}.html"), matches::viewer(&matches::replay(&self.store, id, Caller::Stranger)?).0.as_bytes(), FILE_MODE)?;
+            put(
+                &format!("site/match-{id}.html"),
+                matches::viewer(&matches::replay(&self.store, id, Caller::Stranger)?).0.as_bytes(),
+                FILE_MODE,
+            )?;
         }
         let meetings = book.show.iter().flat_map(|show| show.rounds.iter().flatten());
         for &number in meetings.flat_map(|meeting| meeting.matches.iter().take(MATCHES_ON_THE_SITE)) {
-            put(&format!("site/final-{number}.html"), matches::viewer(&show::replay(&self.store, &book.contest.id, number)?).0.as_bytes(), FILE_MODE)?;
+            put(
+                &format!("site/final-{number}.html"),
+                matches::viewer(&show::replay(&self.store, &book.contest.id, number)?).0.as_bytes(),
+                FILE_MODE,
+            )?;
         }
-        let page = ResultsPage { title: &book.contest.spec.title, show: book.show.as_ref().filter(|show| show.revealed > 0), ladder };
+        let page = ResultsPage {
+            title: &book.contest.spec.title,
+            show: book.show.as_ref().filter(|show| show.revealed > 0),
+            ladder,
+        };
         put("site/index.html", page.render().map_err(Refusal::of_host)?.as_bytes(), FILE_MODE)
     }
 }

@@ -23,26 +23,40 @@ pub struct FinalsState {
 
 impl Desk {
     pub fn finals(&self, contest: &str) -> Result<FinalsState> {
-        let finals = self.store.read(|db| Contest::get(db, contest).and_then(|_| Finals::get(db, contest)))?;
+        let finals =
+            self.store.read(|db| Contest::get(db, contest).and_then(|_| Finals::get(db, contest)))?;
         let (stages, matches) = (finals.stages(), finals.plan.matches());
         let played = if stages.is_some() { matches } else { finals.played };
-        Ok(FinalsState { entries: finals.plan.versions.len(), played, matches, failure: finals.failure, revealed: finals.revealed, stages })
+        Ok(FinalsState {
+            entries: finals.plan.versions.len(),
+            played,
+            matches,
+            failure: finals.failure,
+            revealed: finals.revealed,
+            stages,
+        })
     }
 
     pub fn start_finals(&self, contest: &str) -> Result<FinalsState> {
-        self.act(&format!("started the finals of {contest}"), |db| finals::start(db, &Contest::get(db, contest)?))?;
+        self.act(&format!("started the finals of {contest}"), |db| {
+            finals::start(db, &Contest::get(db, contest)?)
+        })?;
         self.finals(contest)
     }
 
     /// Stages count from 1.
     pub fn reveal(&self, contest: &str, stage: usize) -> Result<FinalsState> {
-        self.act(&format!("revealed stage {stage} of the finals of {contest}"), |db| finals::reveal(db, contest, stage))?;
+        self.act(&format!("revealed stage {stage} of the finals of {contest}"), |db| {
+            finals::reveal(db, contest, stage)
+        })?;
         self.finals(contest)
     }
 
     /// No page or API call leads here.
     pub fn peek(&self, contest: &str) -> Result<Show> {
-        self.act(&format!("looked at the unrevealed finals of {contest}"), |db| Show::of(db, &Finals::get(db, contest)?.peek()))
+        self.act(&format!("looked at the unrevealed finals of {contest}"), |db| {
+            Show::of(db, &Finals::get(db, contest)?.peek())
+        })
     }
 
     /// The next finals have new seeds, which is why this too is on record.

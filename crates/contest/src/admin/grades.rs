@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Desk;
 use super::people::{Person, everyone};
+use crate::Result;
 use crate::contests::Contest;
 use crate::finals::Finals;
 use crate::finals::show::Show;
@@ -14,7 +15,6 @@ use crate::ladder::board::{Board, Standing};
 use crate::ladder::season::Season;
 use crate::milestones::{self, Progress};
 use crate::store::Sql;
-use crate::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -65,25 +65,35 @@ impl Gradebook {
     pub fn of(db: &Connection, contest: &str) -> Result<Self> {
         let (contest, finals) = (Contest::get(db, contest)?, Finals::find(db, contest)?);
         let season = Season::fitted(db, contest.clone(), i64::MAX)?;
-        let (standings, show) = (Board::of(&season).standings, finals.as_ref().map(|finals| Show::of(db, finals)).transpose()?);
+        let (standings, show) =
+            (Board::of(&season).standings, finals.as_ref().map(|finals| Show::of(db, finals)).transpose()?);
         let grade = |person: Person| {
             let team = person.team_id;
             let entry = season.entries.values().find(|entry| team.is_some() && entry.version.team == team);
             let final_entry = counting_entry(db, &contest, finals.as_ref(), team)?;
-            let sql = "SELECT rejections, extension, disqualified FROM rulings WHERE contest = ? AND team = ?";
-            let (rejections, extension, disqualified): (u64, _, _) = db.one(sql, (&contest.id, team))?.unwrap_or_default();
+            let sql =
+                "SELECT rejections, extension, disqualified FROM rulings WHERE contest = ? AND team = ?";
+            let (rejections, extension, disqualified): (u64, _, _) =
+                db.one(sql, (&contest.id, team))?.unwrap_or_default();
             let status = match entry {
                 _ if team.is_none() => Status::NotJoined,
                 _ if disqualified => Status::Disqualified,
                 None if rejections > 0 => Status::OnlyRejected,
                 None => Status::NotSubmitted,
-                Some(entry) if entry.played() > 0 && 10 * entry.career.faulty >= 9 * entry.played() => Status::AlwaysCrashes,
+                Some(entry) if entry.played() > 0 && 10 * entry.career.faulty >= 9 * entry.played() => {
+                    Status::AlwaysCrashes
+                }
                 Some(_) if final_entry.is_none() => Status::NoFinalEntry,
                 Some(_) => Status::Ok,
             };
             Ok(Grade {
-                standing: entry.and_then(|entry| standings.iter().find(|standing| standing.id == entry.version.id)).cloned(),
-                final_place: show.as_ref().zip(final_entry.as_ref()).and_then(|(show, version)| show.place_of(version.id)),
+                standing: entry
+                    .and_then(|entry| standings.iter().find(|standing| standing.id == entry.version.id))
+                    .cloned(),
+                final_place: show
+                    .as_ref()
+                    .zip(final_entry.as_ref())
+                    .and_then(|(show, version)| show.place_of(version.id)),
                 final_version: final_entry.map(|version| version.number),
                 milestones: milestones::progress(db, &contest, team)?,
                 person,
@@ -98,29 +108,65 @@ impl Gradebook {
     /// A row for each person.
     pub fn csv(&self) -> Vec<u8> {
         let header = "name,id,email,account,team,status,final_version,final_place,ladder_version,ladder_rating,ladder_low,ladder_high,ladder_best_rank,ladder_worst_rank";
-        let goals = self.contest.spec.milestones.iter().flat_map(|goal| [goal.to_string(), format!("wins against {} of {}", goal.opponent, goal.seeds)]);
-        let row = |Grade { person, status, standing, final_version, final_place, milestones, .. }: &Grade| {
-            let words = [&person.name, &person.reference, &person.email, &person.account].map(|text| text.as_deref().unwrap_or_default());
-            let words = words.into_iter().chain([person.team.as_str()]).map(spreadsheet_text).chain([status.to_string()]);
-            let ladder = standing.as_ref().map(|Standing { version, rating, rating_interval: [low, high], rank_range: [best, worst], .. }| {
-                [i64::from(*version), i64::from(*rating), i64::from(*low), i64::from(*high), *best as i64, *worst as i64]
+        let goals =
+            self.contest.spec.milestones.iter().flat_map(|goal| {
+                [goal.to_string(), format!("wins against {} of {}", goal.opponent, goal.seeds)]
             });
+        let row = |Grade { person, status, standing, final_version, final_place, milestones, .. }: &Grade| {
+            let words = [&person.name, &person.reference, &person.email, &person.account]
+                .map(|text| text.as_deref().unwrap_or_default());
+            let words = words
+                .into_iter()
+                .chain([person.team.as_str()])
+                .map(spreadsheet_text)
+                .chain([status.to_string()]);
+            let ladder = standing.as_ref().map(
+                |Standing {
+                     version,
+                     rating,
+                     rating_interval: [low, high],
+                     rank_range: [best, worst],
+                     ..
+                 }| {
+                    [
+                        i64::from(*version),
+                        i64::from(*rating),
+                        i64::from(*low),
+                        i64::from(*high),
+                        *best as i64,
+                        *worst as i64,
+                    ]
+                },
+            );
             let finals = [final_version.map(i64::from), final_place.map(|place| place as i64)];
-            let goals = milestones.iter().flat_map(|progress| [Some(progress.reached.into()), progress.wins.map(i64::from)]);
-            let numbers = finals.into_iter().chain((0..6).map(|column| ladder.map(|ladder| ladder[column]))).chain(goals);
-            words.chain(numbers.map(|number| number.map_or(String::new(), |number| number.to_string()))).collect()
+            let goals = milestones
+                .iter()
+                .flat_map(|progress| [Some(progress.reached.into()), progress.wins.map(i64::from)]);
+            let numbers = finals
+                .into_iter()
+                .chain((0..6).map(|column| ladder.map(|ladder| ladder[column])))
+                .chain(goals);
+            words
+                .chain(numbers.map(|number| number.map_or(String::new(), |number| number.to_string())))
+                .collect()
         };
         sheet(header.split(',').map(String::from).chain(goals).collect(), self.grades.iter().map(row))
     }
 }
 
 /// Once finals have begun it is the one that they froze.
-pub(super) fn counting_entry(db: &Connection, contest: &Contest, finals: Option<&Finals>, team: Option<i64>) -> Result<Option<crate::versions::Version>> {
+pub(super) fn counting_entry(
+    db: &Connection,
+    contest: &Contest,
+    finals: Option<&Finals>,
+    team: Option<i64>,
+) -> Result<Option<crate::versions::Version>> {
     match (team, finals) {
         (None, _) => Ok(None),
         (Some(team), None) => contest.final_entry(db, team),
         (Some(team), Some(finals)) => {
-            let versions: Vec<crate::versions::Version> = db.all("SELECT * FROM named_versions WHERE contest = ? AND team = ?", (&contest.id, team))?;
+            let versions: Vec<crate::versions::Version> =
+                db.all("SELECT * FROM named_versions WHERE contest = ? AND team = ?", (&contest.id, team))?;
             Ok(versions.into_iter().find(|version| finals.plan.versions.contains(&version.id)))
         }
     }
@@ -129,7 +175,10 @@ pub(super) fn counting_entry(db: &Connection, contest: &Contest, finals: Option<
 /// Without the mark at its start, Excel would garble accents.
 pub(super) fn sheet(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
-    [header].into_iter().chain(rows).for_each(|row| writer.write_record(row).expect("the rows are as long as the header"));
+    [header]
+        .into_iter()
+        .chain(rows)
+        .for_each(|row| writer.write_record(row).expect("the rows are as long as the header"));
     writer.into_inner().expect("memory takes any write")
 }
 
@@ -148,6 +197,9 @@ impl Desk {
             let cells = [name, reference, email, Some(team), Some(claim_code?)];
             Some(cells.map(|cell| spreadsheet_text(&cell.unwrap_or_default())).into())
         };
-        Ok(sheet(["name", "id", "email", "team", "claim_code"].map(String::from).into(), self.people()?.into_iter().filter_map(row)))
+        Ok(sheet(
+            ["name", "id", "email", "team", "claim_code"].map(String::from).into(),
+            self.people()?.into_iter().filter_map(row),
+        ))
     }
 }

@@ -14,16 +14,16 @@ use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::clock::now;
-use crate::contests::{self, Contest, Spec};
-use crate::gate::parse_host;
-use crate::store::{Sql, Store, from_json, to_json};
-use crate::{Refusal, Result, Site, secrets};
 pub use self::finals::FinalsState;
 pub use self::grades::{Grade, Status};
 pub use self::people::Person;
+use crate::clock::now;
+use crate::contests::{self, Contest, Spec};
 pub use crate::finals::show::Show;
+use crate::gate::parse_host;
 pub use crate::roster::{Changes, Listed};
+use crate::store::{Sql, Store, from_json, to_json};
+use crate::{Refusal, Result, Site, secrets};
 
 const MOST_ALLOWED_HOSTS: usize = 2000;
 /// A running server cannot store results while one batch is deleted.

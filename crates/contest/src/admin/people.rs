@@ -50,9 +50,13 @@ impl Desk {
     /// By their account's name, or else by what the roster has.
     pub fn find_person(&self, name: &str) -> Result<Person> {
         let (people, wanted) = (self.people()?, fold(name));
-        let is_it = |name: &Option<String>| name.as_deref().is_some_and(|name| !name.is_empty() && fold(name) == wanted);
+        let is_it = |name: &Option<String>| {
+            name.as_deref().is_some_and(|name| !name.is_empty() && fold(name) == wanted)
+        };
         let by_account = people.iter().filter(|person| is_it(&person.account));
-        let by_roster = people.iter().filter(|person| is_it(&person.name) || is_it(&person.email) || is_it(&person.reference));
+        let by_roster = people
+            .iter()
+            .filter(|person| is_it(&person.name) || is_it(&person.email) || is_it(&person.reference));
         let mut found = Vec::from_iter(by_account.chain(by_roster));
         found.dedup_by_key(|person| (person.row, person.person));
         match found[..] {
@@ -72,7 +76,11 @@ impl Desk {
         if !apply {
             return Ok(changes);
         }
-        let deed = format!("imported a roster, which added {} and changed {}", changes.added.len(), changes.changed.len());
+        let deed = format!(
+            "imported a roster, which added {} and changed {}",
+            changes.added.len(),
+            changes.changed.len()
+        );
         self.act(&deed, |db| Changes::of(db, file).and_then(|changes| changes.apply(db).map(|()| changes)))
     }
 
@@ -80,19 +88,27 @@ impl Desk {
     pub fn reset_password(&self, person: i64) -> Result<String> {
         let password = secrets::new_code();
         let hash = secrets::hash_password(&password)?;
-        self.act_on(About::Person(person), "reset the password of {}", |db| people::set_password(db, person, &hash)).map(|()| password)
+        self.act_on(About::Person(person), "reset the password of {}", |db| {
+            people::set_password(db, person, &hash)
+        })
+        .map(|()| password)
     }
 
     pub fn rename_person(&self, person: i64, name: &str) -> Result<()> {
         let Name { shown, folded } = Name::new(name)?;
         self.act_on(About::Person(person), "renamed the account that is now {}", |db| {
-            let renamed = db.run("UPDATE OR IGNORE people SET name = ?, folded = ? WHERE id = ?", (shown, folded, person))?;
+            let renamed = db.run(
+                "UPDATE OR IGNORE people SET name = ?, folded = ? WHERE id = ?",
+                (shown, folded, person),
+            )?;
             if renamed == 1 { Ok(()) } else { Err(Refusal::conflict("somebody has that name already")) }
         })
     }
 
     pub fn rename_team(&self, team: i64, name: &str) -> Result<()> {
-        self.act_on(About::Team(team), "renamed the team that is now {}", |db| teams::rename(db, team, name).map(drop))
+        self.act_on(About::Team(team), "renamed the team that is now {}", |db| {
+            teams::rename(db, team, name).map(drop)
+        })
     }
 
     /// `until` is in the contest's time zone. `None` takes an extension back.
@@ -102,7 +118,9 @@ impl Desk {
         if until.is_some() && (deadline.is_none() || until <= deadline) {
             return Err(Refusal::bad("an extension must end after the contest's deadline"));
         }
-        let deed = until.map_or(format!("took back the extension of {{}} in {contest}"), |until| format!("gave {{}} until {} in {contest}", utc(until)));
+        let deed = until.map_or(format!("took back the extension of {{}} in {contest}"), |until| {
+            format!("gave {{}} until {} in {contest}", utc(until))
+        });
         self.act_on(About::Team(team), &deed, |db| {
             if Finals::find(db, contest)?.is_some() {
                 return Err(Refusal::conflict("the finals have frozen the entries; discard them first"));
@@ -113,7 +131,11 @@ impl Desk {
 
     /// Its results then count for nobody, and stay stored, so that it can be undone.
     pub fn disqualify(&self, contest: &str, team: i64, disqualified: bool) -> Result<()> {
-        let deed = format!("{} {{}} in {}", if disqualified { "disqualified" } else { "reinstated" }, self.contest(contest)?.id);
+        let deed = format!(
+            "{} {{}} in {}",
+            if disqualified { "disqualified" } else { "reinstated" },
+            self.contest(contest)?.id
+        );
         self.act_on(About::Team(team), &deed, |db| {
             if Contest::get(db, contest)?.is_disqualified(db, team)? == disqualified {
                 return Ok(());
@@ -126,10 +148,11 @@ impl Desk {
 
     /// Removes a row of the roster that nobody has claimed.
     pub fn forget_row(&self, row: i64) -> Result<()> {
-        let removed = |db: &Connection| match db.run("DELETE FROM roster WHERE id = ? AND person IS NULL", [row])? {
-            0 => Err(Refusal::missing("the roster has no such unclaimed row")),
-            _ => Ok(()),
-        };
+        let removed =
+            |db: &Connection| match db.run("DELETE FROM roster WHERE id = ? AND person IS NULL", [row])? {
+                0 => Err(Refusal::missing("the roster has no such unclaimed row")),
+                _ => Ok(()),
+            };
         self.act("deleted a person from the roster", removed).and_then(|()| self.store.settle())
     }
 

@@ -42,7 +42,15 @@ pub fn site(site: &Site, _: Admin, _: Nothing, (): ()) -> Result<Json<Overview>>
         let data_bytes =
             db.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", [])?;
         let (settings, people) = (SiteSettings::of(db)?, db.number("SELECT count(*) FROM people", [])?);
-        Ok(Json(Overview { settings, network_urls: site.network_urls.clone(), people, data_bytes, free_bytes, floor_bytes, warning }))
+        Ok(Json(Overview {
+            settings,
+            network_urls: site.network_urls.clone(),
+            people,
+            data_bytes,
+            free_bytes,
+            floor_bytes,
+            warning,
+        }))
     })
 }
 
@@ -129,7 +137,10 @@ pub fn grades(site: &Site, _: Admin, at: InContest, (): ()) -> Result<Json<Vec<G
 }
 
 pub fn grade_sheet(site: &Site, _: Admin, at: InContest, (): ()) -> Result<Download> {
-    Ok(Download { content: desk(site).grade_sheet(&at.contest)?, name: format!("{}-standings.csv", at.contest) })
+    Ok(Download {
+        content: desk(site).grade_sheet(&at.contest)?,
+        name: format!("{}-standings.csv", at.contest),
+    })
 }
 
 pub fn export(site: &Site, _: Admin, at: InContest, (): ()) -> Result<Download> {

@@ -11,7 +11,10 @@ use crate::{Refusal, Result};
 impl Contest {
     pub(crate) fn check_open(&self, db: &Connection, team: i64) -> Result<()> {
         if let Some(opens) = self.spec.moment(&self.spec.opens)?.filter(|&opens| now() < opens) {
-            return Err(Refusal::conflict(format!("this contest opens at {}; until then you can only try bots out", utc(opens))));
+            return Err(Refusal::conflict(format!(
+                "this contest opens at {}; until then you can only try bots out",
+                utc(opens)
+            )));
         }
         if self.is_disqualified(db, team)? {
             return Err(Refusal::conflict("your team is disqualified from this contest; ask the organiser"));
@@ -20,12 +23,14 @@ impl Contest {
     }
 
     pub(crate) fn is_disqualified(&self, db: &Connection, team: i64) -> Result<bool> {
-        Ok(db.number("SELECT disqualified FROM rulings WHERE contest = ? AND team = ?", (&self.id, team))? == 1)
+        Ok(db.number("SELECT disqualified FROM rulings WHERE contest = ? AND team = ?", (&self.id, team))?
+            == 1)
     }
 
     /// An extension never shortens it.
     pub(crate) fn deadline(&self, db: &Connection, team: Option<i64>) -> Result<Option<i64>> {
-        let extension = db.number("SELECT extension FROM rulings WHERE contest = ? AND team = ?", (&self.id, team))?;
+        let extension =
+            db.number("SELECT extension FROM rulings WHERE contest = ? AND team = ?", (&self.id, team))?;
         Ok(self.spec.moment(&self.spec.deadline)?.map(|deadline| deadline.max(extension)))
     }
 
@@ -38,7 +43,13 @@ impl Contest {
     }
 
     /// Why an entry that was chosen at that time counts on the ladder alone.
-    pub(crate) fn warning(&self, db: &Connection, team: i64, is_elsewhere: bool, at: i64) -> Result<Option<String>> {
+    pub(crate) fn warning(
+        &self,
+        db: &Connection,
+        team: i64,
+        is_elsewhere: bool,
+        at: i64,
+    ) -> Result<Option<String>> {
         let deadline = self.deadline(db, Some(team))?;
         let cause = if deadline.is_some_and(|deadline| at > deadline) {
             "the deadline has passed, so this is practice"

@@ -74,7 +74,10 @@ pub fn save(db: &Connection, id: &str, spec: &Spec) -> Result<Contest> {
     if before.as_ref().is_some_and(|before| before.spec.game != spec.game) {
         return Err(Refusal::conflict("a contest keeps its game; make another"));
     }
-    db.run("INSERT INTO contests VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET spec = ?2", (id, to_json(spec), botyard_runner::random_bits().to_string()))?;
+    db.run(
+        "INSERT INTO contests VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET spec = ?2",
+        (id, to_json(spec), botyard_runner::random_bits().to_string()),
+    )?;
     if before.as_ref().is_none_or(|before| to_json(&before.rulebook) != to_json(&rulebook)) {
         db.run("DELETE FROM bouts WHERE season = ?", [before.as_ref().map(|before| before.season)])?;
         let number = before.map_or(1, |before| before.season_number + 1);

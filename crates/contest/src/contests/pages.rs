@@ -8,8 +8,8 @@ use super::{Contest, InContest, Map};
 use crate::clock::now;
 use crate::http::{Json, Member, Nothing, Visitor};
 use crate::milestones::{self, Progress};
-use crate::versions::Version;
 use crate::store::Sql;
+use crate::versions::Version;
 use crate::{Refusal, Result, Site};
 
 #[derive(Serialize, JsonSchema)]
@@ -87,7 +87,10 @@ pub fn describe(site: &Site, _: Visitor, at: InContest, (): ()) -> Result<Json<D
         listing: listing(site, &contest),
         rules_version: rulebook.rules,
         now: now(),
-        has_finals: site.store.read(|db| db.number("SELECT 1 FROM finals WHERE contest = ?", [&contest.id]))? == 1,
+        has_finals: site
+            .store
+            .read(|db| db.number("SELECT 1 FROM finals WHERE contest = ?", [&contest.id]))?
+            == 1,
         python: site.natives.python.clone().ok().filter(|_| kinds.contains(&Kind::Python)),
         kinds,
         allowed_hosts: gate.allowed_hosts,
@@ -182,7 +185,12 @@ pub struct TeamProgress {
     milestones: Vec<Progress>,
 }
 
-pub fn progress(site: &Site, Member { team, .. }: Member, at: InContest, (): ()) -> Result<Json<TeamProgress>> {
+pub fn progress(
+    site: &Site,
+    Member { team, .. }: Member,
+    at: InContest,
+    (): (),
+) -> Result<Json<TeamProgress>> {
     site.store.read(|db| {
         let contest = Contest::get(db, &at.contest)?;
         let entry = Version::entry(db, &contest.id, team)?.map(|id| Version::get(db, id)).transpose()?;
@@ -191,7 +199,10 @@ pub fn progress(site: &Site, Member { team, .. }: Member, at: InContest, (): ())
         Ok(Json(TeamProgress {
             deadline: contest.deadline(db, Some(team))?,
             final_version: final_entry.map(|version| version.number),
-            warning: other.map(|entry| contest.warning(db, team, entry.is_elsewhere(), now())).transpose()?.flatten(),
+            warning: other
+                .map(|entry| contest.warning(db, team, entry.is_elsewhere(), now()))
+                .transpose()?
+                .flatten(),
             disqualified: contest.is_disqualified(db, team)?,
             milestones: milestones::progress(db, &contest, Some(team))?,
         }))

@@ -110,13 +110,21 @@ impl Spec {
         for Milestone { opponent, wins, seeds } in &self.milestones {
             botyard_jobs::Loaded::named(game, &format!("house:{opponent}")).entrant.map_err(Refusal::bad)?;
             if !(1..=*seeds).contains(wins) || *seeds > 200 {
-                return Err(Refusal::bad("a milestone has at most 200 seeds, and needs from 1 win to a win on each"));
+                return Err(Refusal::bad(
+                    "a milestone has at most 200 seeds, and needs from 1 win to a win on each",
+                ));
             }
         }
         let demands = [
-            (opens.zip(deadline).is_none_or(|(opens, deadline)| opens < deadline), "the deadline must come after the opening"),
+            (
+                opens.zip(deadline).is_none_or(|(opens, deadline)| opens < deadline),
+                "the deadline must come after the opening",
+            ),
             (self.milestones.len() <= 10, "a contest has at most 10 milestones"),
-            (is_even(self.finals_games) && is_even(self.bracket_games), "a meeting has an even number of matches, from 2 to 1,000"),
+            (
+                is_even(self.finals_games) && is_even(self.bracket_games),
+                "a meeting has an even number of matches, from 2 to 1,000",
+            ),
             ((2..=64).contains(&self.bracket_size), "a bracket has 2 to 64 teams"),
             ((1..=80).contains(&self.title.trim().chars().count()), "a title has 1 to 80 characters"),
             (self.maps.len() <= MOST_MAPS, "a contest has at most 32 maps"),

@@ -8,7 +8,10 @@ use std::time::{Duration, Instant};
 
 use botyard_jobs::{JobCourt, Kind, Player, Recording};
 use botyard_league::rating::{Evidence, rate};
-use botyard_league::{BotRecord, Court, Deliver, Fixture, Folder, Format, LeagueError, Replays, Seeding, Tournament, TournamentResult};
+use botyard_league::{
+    BotRecord, Court, Deliver, Fixture, Folder, Format, LeagueError, Replays, Seeding, Tournament,
+    TournamentResult,
+};
 
 use super::{Finals, LEAGUE, Line, Outcome, Tie, alias};
 use crate::contests::Contest;
@@ -26,7 +29,9 @@ pub fn judge(site: &Site) {
     loop {
         thread::sleep(LOOK_TIME);
         let sql = "SELECT contest FROM finals WHERE outcome IS NULL AND failure IS NULL ORDER BY id LIMIT 1";
-        let due = site.store.read(|db| db.one::<String>(sql, [])?.map(|contest| Finals::get(db, &contest)).transpose());
+        let due = site
+            .store
+            .read(|db| db.one::<String>(sql, [])?.map(|contest| Finals::get(db, &contest)).transpose());
         if let Err(error) = due.and_then(|due| due.map_or(Ok(()), |finals| settle(site, &finals))) {
             tracing::error!(%error, "cannot work on finals");
         }
@@ -47,12 +52,17 @@ fn settle(site: &Site, finals: &Finals) -> Result<()> {
 
 fn work_out(site: &Site, finals: &Finals) -> Result<Outcome> {
     let (contest, versions, struck) = site.store.read(|db| {
-        let versions = finals.plan.versions.iter().map(|&id| Version::get(db, id)).collect::<Result<Vec<_>>>()?;
+        let versions =
+            finals.plan.versions.iter().map(|&id| Version::get(db, id)).collect::<Result<Vec<_>>>()?;
         Ok((Contest::get(db, &finals.contest)?, versions, Season::struck(db, &finals.contest)?))
     })?;
     let (plan, played) = (&finals.plan, Cell::new(0));
     let stage = Stage { site, finals, contest: &contest, played: &played };
-    let league = stage.play(LEAGUE, &versions, botyard_league::Plan { format: Format::RoundRobin, games: plan.games })?;
+    let league = stage.play(
+        LEAGUE,
+        &versions,
+        botyard_league::Plan { format: Format::RoundRobin, games: plan.games },
+    )?;
     let table = table(&league.evidence, &versions, &struck);
     if table.len() < 2 {
         return Err(Refusal::conflict("fewer than two finalists are left"));
@@ -60,7 +70,11 @@ fn work_out(site: &Site, finals: &Finals) -> Result<Outcome> {
 
     let version = |line: &Line| versions.iter().find(|version| version.id == line.version).cloned();
     let best = Vec::from_iter(table.iter().take(plan.bracket_size).filter_map(version));
-    let bracket = stage.play(&finals.bracket(), &best, botyard_league::Plan { format: Format::Knockout, games: plan.bracket_games })?;
+    let bracket = stage.play(
+        &finals.bracket(),
+        &best,
+        botyard_league::Plan { format: Format::Knockout, games: plan.bracket_games },
+    )?;
     let folder = finals.folder(&site.store);
     let sync = || Ok(rustix::fs::syncfs(std::fs::File::open(&folder)?)?);
     sync().map_err(Refusal::of_file(&folder))?;
@@ -82,7 +96,8 @@ fn table(evidence: &Evidence, versions: &[Version], struck: &BTreeSet<i64>) -> V
     let everyone = Vec::from_iter(0..kept.len());
     let lines = kept.iter().zip(totals).zip(rate(&among_kept, &everyone, &everyone));
     let mut table = Vec::from_iter(lines.map(|((&entrant, (points, matches)), rating)| {
-        let (version, rating_interval, rank_range) = (versions[entrant].id, rating.rating_interval, rating.rank_range);
+        let (version, rating_interval, rank_range) =
+            (versions[entrant].id, rating.rating_interval, rating.rank_range);
         Line { version, points, matches: matches as u64, rating: rating.rating, rating_interval, rank_range }
     }));
     table.sort_by(|a, b| b.points.total_cmp(&a.points));
@@ -90,13 +105,19 @@ fn table(evidence: &Evidence, versions: &[Version], struck: &BTreeSet<i64>) -> V
 }
 
 fn rounds(bracket: TournamentResult, versions: &[Version], games: u64) -> Vec<Vec<Tie>> {
-    let id = |name: &String| versions.iter().find(|version| alias(version) == *name).expect("it was seated").id;
+    let id =
+        |name: &String| versions.iter().find(|version| alias(version) == *name).expect("it was seated").id;
     let mut played = 0;
     let mut tie = |meeting: botyard_league::Meeting| {
         let first = played;
         played += if meeting.bots.len() == 2 { games } else { 0 };
         let winner = id(&meeting.winner.expect("a knockout has no draws"));
-        Tie { versions: meeting.bots.iter().map(id).collect(), points: meeting.points, winner, matches: first..played }
+        Tie {
+            versions: meeting.bots.iter().map(id).collect(),
+            points: meeting.points,
+            winner,
+            matches: first..played,
+        }
     };
     bracket.rounds.into_iter().map(|round| round.into_iter().map(&mut tie).collect()).collect()
 }
@@ -109,29 +130,61 @@ struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    fn play(&self, name: &str, versions: &[Version], schedule: botyard_league::Plan) -> Result<TournamentResult> {
+    fn play(
+        &self,
+        name: &str,
+        versions: &[Version],
+        schedule: botyard_league::Plan,
+    ) -> Result<TournamentResult> {
         let Self { site, finals: Finals { plan, .. }, played, .. } = *self;
         let (path, is_league) = (self.finals.folder(&site.store).join(name), name == LEAGUE);
         let names = Vec::from_iter(versions.iter().map(alias));
-        let player = |version: &Version| Ok(Player { name: alias(version), ..version.player(site, self.contest).map_err(Refusal::of_host)? });
+        let player = |version: &Version| {
+            Ok(Player {
+                name: alias(version),
+                ..version.player(site, self.contest).map_err(Refusal::of_host)?
+            })
+        };
         let players = &versions.iter().map(player).collect::<Result<Vec<_>>>()?;
         let seeding = Seeding { seed: plan.seed.nth(is_league.into()), maps: &plan.maps };
-        let bots = versions.iter().map(|version| BotRecord { name: alias(version), hash: version.source.clone() }).collect();
+        let bots = versions
+            .iter()
+            .map(|version| BotRecord { name: alias(version), hash: version.source.clone() })
+            .collect();
         let manifest = plan.rulebook.manifest(seeding, serde_json::json!(schedule), bots);
 
         // A match of metered bots can be played again, so only the others, and those of the show, need a replay.
         let is_metered = |&entrant: &usize| versions[entrant].kind.is_some_and(Kind::is_metered);
-        let recording = &|fixture: &Fixture| if is_league && fixture.entrants.iter().all(is_metered) { Recording::None } else { Recording::Public };
-        let mut court = JobCourt { venue: &*site.venue, rulebook: plan.rulebook.clone(), players, job_time: JOB_TIME, recording, progress: &|_| () };
+        let recording = &|fixture: &Fixture| {
+            if is_league && fixture.entrants.iter().all(is_metered) {
+                Recording::None
+            } else {
+                Recording::Public
+            }
+        };
+        let mut court = JobCourt {
+            venue: &*site.venue,
+            rulebook: plan.rulebook.clone(),
+            players,
+            job_time: JOB_TIME,
+            recording,
+            progress: &|_| (),
+        };
         let mut court = Watched { stage: self, court: &mut court, looked: Instant::now() };
         let mut folder = Folder::open(&path, &manifest, Replays::Every(1)).map_err(Refusal::of_host)?;
-        let (tournament, count) = (Tournament { names: &names, format: schedule.format, games: schedule.games, seeding }, |more| played.set(played.get() + more));
+        let (tournament, count) =
+            (Tournament { names: &names, format: schedule.format, games: schedule.games, seeding }, |more| {
+                played.set(played.get() + more)
+            });
         tournament.play(&mut folder.resume(&mut court, &count)).map_err(Refusal::of_host)
     }
 
     /// Waits while the disk is nearly full. Fails once these finals are no longer wanted as they are.
     fn report(&self) -> Result<()> {
-        let (sql, row) = ("UPDATE finals SET played = ? WHERE id = ? AND attempt = ?", (self.played.get() as i64, self.finals.id, self.finals.attempt));
+        let (sql, row) = (
+            "UPDATE finals SET played = ? WHERE id = ? AND attempt = ?",
+            (self.played.get() as i64, self.finals.id, self.finals.attempt),
+        );
         loop {
             if self.site.store.write(|db| db.run(sql, row))? == 0 {
                 return Err(Refusal::conflict("an admin has changed the finals"));
@@ -151,7 +204,12 @@ struct Watched<'a> {
 }
 
 impl Court for Watched<'_> {
-    fn run(&mut self, count: u64, fixture: &dyn Fn(u64) -> Fixture, deliver: Deliver) -> Result<(), LeagueError> {
+    fn run(
+        &mut self,
+        count: u64,
+        fixture: &dyn Fn(u64) -> Fixture,
+        deliver: Deliver,
+    ) -> Result<(), LeagueError> {
         self.court.run(count, fixture, &mut |fixture, result| -> Result<ControlFlow<()>, _> {
             self.stage.played.set(self.stage.played.get() + 1);
             if self.looked.elapsed() > LOOK_TIME {

@@ -84,7 +84,8 @@ impl Plan {
     }
 
     pub fn matches(&self) -> u64 {
-        self.league_matches() + (self.bracket_size.min(self.versions.len()) as u64 - 1) * u64::from(self.bracket_games)
+        self.league_matches()
+            + (self.bracket_size.min(self.versions.len()) as u64 - 1) * u64::from(self.bracket_games)
     }
 }
 
@@ -99,7 +100,8 @@ impl Finals {
     }
 
     pub fn get(db: &Connection, contest: &str) -> Result<Self> {
-        Self::find(db, contest)?.ok_or_else(|| Refusal::missing("this contest's finals have not been started"))
+        Self::find(db, contest)?
+            .ok_or_else(|| Refusal::missing("this contest's finals have not been started"))
     }
 
     pub fn folder(&self, store: &Store) -> PathBuf {
@@ -134,14 +136,20 @@ impl Finals {
 /// Freezes the entries, and leaves the rest to the server. Finals that failed go on where they stopped.
 pub fn start(db: &Connection, contest: &Contest) -> Result<()> {
     if let Some(finals) = Finals::find(db, &contest.id)? {
-        let resumed = db.run("UPDATE finals SET failure = NULL WHERE id = ? AND failure IS NOT NULL", [finals.id])?;
-        return if resumed == 1 { Ok(()) } else { Err(Refusal::conflict("these finals have been started already")) };
+        let resumed =
+            db.run("UPDATE finals SET failure = NULL WHERE id = ? AND failure IS NOT NULL", [finals.id])?;
+        return if resumed == 1 {
+            Ok(())
+        } else {
+            Err(Refusal::conflict("these finals have been started already"))
+        };
     }
     let mut versions = Vec::new();
     for team in db.all::<i64>("SELECT id FROM teams WHERE folded IS NOT NULL", [])? {
         if contest.is_disqualified(db, team)? {
             continue;
-        } else if let Some(deadline) = contest.deadline(db, Some(team))?.filter(|&deadline| deadline >= now()) {
+        } else if let Some(deadline) = contest.deadline(db, Some(team))?.filter(|&deadline| deadline >= now())
+        {
             return Err(Refusal::conflict(format!("a team still has until {} to submit", utc(deadline))));
         }
         versions.extend(contest.final_entry(db, team)?.map(|version| version.id));
@@ -150,9 +158,12 @@ pub fn start(db: &Connection, contest: &Contest) -> Result<()> {
         return Err(Refusal::conflict("finals need two teams that uploaded a bot in time"));
     }
     versions.sort();
-    let (spec, rulebook, seed) = (&contest.spec, contest.rulebook.clone(), Seed(botyard_runner::random_bits()));
-    let maps = if spec.maps.is_empty() { vec![None] } else { spec.map_names().into_iter().map(Some).collect() };
-    let (games, bracket_size, bracket_games) = (spec.finals_games, spec.bracket_size as usize, spec.bracket_games);
+    let (spec, rulebook, seed) =
+        (&contest.spec, contest.rulebook.clone(), Seed(botyard_runner::random_bits()));
+    let maps =
+        if spec.maps.is_empty() { vec![None] } else { spec.map_names().into_iter().map(Some).collect() };
+    let (games, bracket_size, bracket_games) =
+        (spec.finals_games, spec.bracket_size as usize, spec.bracket_games);
     let plan = Plan { rulebook, maps, seed, versions, games, bracket_size, bracket_games };
     db.run("INSERT INTO finals (contest, plan) VALUES (?, ?)", (&contest.id, to_json(&plan))).map(drop)
 }

@@ -66,14 +66,21 @@ pub struct Meeting {
 
 impl Show {
     pub fn of(db: &Connection, finals: &Finals) -> Result<Self> {
-        let entry = |id| Version::get(db, id).map(|Version { name, number, .. }| Entry { id, name, version: number });
+        let entry =
+            |id| Version::get(db, id).map(|Version { name, number, .. }| Entry { id, name, version: number });
         let place = |Line { version, points, matches, rating, rating_interval, rank_range }| {
             Ok(Place { entry: entry(version)?, points, matches, rating, rating_interval, rank_range })
         };
         let meeting = |Tie { versions, points, winner, matches }| {
-            Ok(Meeting { bots: versions.into_iter().map(entry).collect::<Result<_>>()?, points, winner, matches: matches.collect() })
+            Ok(Meeting {
+                bots: versions.into_iter().map(entry).collect::<Result<_>>()?,
+                points,
+                winner,
+                matches: matches.collect(),
+            })
         };
-        let Outcome { table, rounds } = finals.shown().unwrap_or(Outcome { table: Vec::new(), rounds: Vec::new() });
+        let Outcome { table, rounds } =
+            finals.shown().unwrap_or(Outcome { table: Vec::new(), rounds: Vec::new() });
         Ok(Self {
             entries: finals.plan.versions.len(),
             ready: finals.stages().is_some(),
@@ -81,14 +88,22 @@ impl Show {
             stages: finals.stages(),
             bracket_size: finals.plan.bracket_size,
             table: table.into_iter().map(place).collect::<Result<_>>()?,
-            rounds: rounds.into_iter().map(|round| round.into_iter().map(meeting).collect()).collect::<Result<_>>()?,
+            rounds: rounds
+                .into_iter()
+                .map(|round| round.into_iter().map(meeting).collect())
+                .collect::<Result<_>>()?,
         })
     }
 
     /// Those who went out in one round share a place. `None` until the end, and for a version that is no finalist.
     pub fn place_of(&self, version: i64) -> Option<usize> {
-        let in_table = self.table.iter().position(|place| place.entry.id == version).filter(|_| self.stages == Some(self.revealed))?;
-        let is_lost = |meeting: &Meeting| meeting.winner != version && meeting.bots.iter().any(|bot| bot.id == version);
+        let in_table = self
+            .table
+            .iter()
+            .position(|place| place.entry.id == version)
+            .filter(|_| self.stages == Some(self.revealed))?;
+        let is_lost =
+            |meeting: &Meeting| meeting.winner != version && meeting.bots.iter().any(|bot| bot.id == version);
         Some(match self.rounds.iter().find(|round| round.iter().any(is_lost)) {
             Some(round) => round.len() + 1,
             None if in_table < self.bracket_size => 1,
@@ -111,20 +126,28 @@ pub struct OfMatch {
 pub fn replay(store: &Store, contest: &str, number: u64) -> Result<Replay> {
     let (finals, versions) = store.read(|db| {
         let finals = Finals::get(db, contest)?;
-        let tie = finals.shown().and_then(|shown| shown.rounds.into_iter().flatten().find(|tie| tie.matches.contains(&number)));
+        let tie = finals
+            .shown()
+            .and_then(|shown| shown.rounds.into_iter().flatten().find(|tie| tie.matches.contains(&number)));
         let tie = tie.ok_or_else(|| Refusal::missing("no such match has been revealed"))?;
         Ok((finals, tie.versions.into_iter().map(|id| Version::get(db, id)).collect::<Result<Vec<_>>>()?))
     })?;
     let path = finals.folder(store).join(finals.bracket()).join(Folder::replay_name(number));
-    let mut replay = Replay::read(BufReader::new(File::open(&path).map_err(Refusal::of_file(&path))?)).map_err(Refusal::of_host)?;
-    let name = |bot: &botyard_runner::BotResult| versions.iter().find(|version| alias(version) == bot.name).map(|version| version.name.clone());
+    let mut replay = Replay::read(BufReader::new(File::open(&path).map_err(Refusal::of_file(&path))?))
+        .map_err(Refusal::of_host)?;
+    let name = |bot: &botyard_runner::BotResult| {
+        versions.iter().find(|version| alias(version) == bot.name).map(|version| version.name.clone())
+    };
     let names = Vec::from_iter(replay.header.result.bots.iter().map(name));
     replay.rename(|side| names[side].clone().unwrap_or_default());
     Ok(replay)
 }
 
 pub fn download(site: &Site, _: Visitor, at: OfMatch, (): ()) -> Result<Download> {
-    Ok(Download { name: format!("final-{}.replay", at.number), content: replay(&site.store, &at.contest, at.number.into())?.to_bytes() })
+    Ok(Download {
+        name: format!("final-{}.replay", at.number),
+        content: replay(&site.store, &at.contest, at.number.into())?.to_bytes(),
+    })
 }
 
 pub fn watch(site: &Site, _: Visitor, at: OfMatch, (): ()) -> Result<ViewerPage> {

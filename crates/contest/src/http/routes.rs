@@ -2,11 +2,11 @@
 
 use super::Route;
 use super::route::Effort::{self, Password, Submission, Trial};
-use crate::contests::pages;
-use crate::ladder::{board, queue};
 use crate::admin::{web as admin, web_people};
+use crate::contests::pages;
 use crate::finals::show;
-use crate::{ matches, people, remote, submissions, teams, trials, versions};
+use crate::ladder::{board, queue};
+use crate::{matches, people, remote, submissions, teams, trials, versions};
 
 #[rustfmt::skip]
 pub fn all() -> Vec<Route> {

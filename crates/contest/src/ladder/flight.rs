@@ -51,7 +51,9 @@ impl Flight {
             // A bot elsewhere may have seen the booked seed, before a restart.
             let seed = if self.is_aside() { Seed(random_bits()) } else { bout.seed };
             Vec::from_iter((0..bout.legs).map(|leg| Fixture {
-                params: Vec::new(), recording: Recording::Whole, players: bout.seating(leg).map(place).into(),
+                params: Vec::new(),
+                recording: Recording::Whole,
+                players: bout.seating(leg).map(place).into(),
                 seed,
                 map: bout.map as usize,
             }))

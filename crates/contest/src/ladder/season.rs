@@ -113,8 +113,16 @@ impl Season {
     pub fn load(db: &Connection, contest: Contest) -> Result<Self> {
         let scores = db.all("SELECT * FROM tallies WHERE season = ?", [contest.season])?;
         let (entries, careers, fitting, notes) = Default::default();
-        let mut season =
-            Self { struck: Self::struck(db, &contest.id)?, contest, entries, careers, evidence: Evidence::new(0), matches: 0, fitting, notes };
+        let mut season = Self {
+            struck: Self::struck(db, &contest.id)?,
+            contest,
+            entries,
+            careers,
+            evidence: Evidence::new(0),
+            matches: 0,
+            fitting,
+            notes,
+        };
         scores.iter().for_each(|score| season.add(score));
         Ok(season)
     }

@@ -85,7 +85,17 @@ impl Steward {
     /// The leaderboards are whole when it returns.
     pub fn new(site: Arc<Site>) -> Result<Self> {
         let (erasures, revision, seasons, matchmaker, flights, landed, paused) = Default::default();
-        let mut steward = Self { site, erasures, revision, seasons, matchmaker, flights, landed, paused, ticked: Instant::now() };
+        let mut steward = Self {
+            site,
+            erasures,
+            revision,
+            seasons,
+            matchmaker,
+            flights,
+            landed,
+            paused,
+            ticked: Instant::now(),
+        };
         steward.look_around();
         steward.catch_up()?;
         Ok(steward)
@@ -160,8 +170,10 @@ impl Steward {
                     .collect();
                 let struck = Season::struck(db, &contest.id)?;
                 let kept = self.seasons.remove(&contest.season).filter(|season| season.struck == struck);
-                let (is_fresh, mut season) = (kept.is_none(), kept.map_or_else(|| Season::load(db, contest.clone()), Ok)?);
-                let settles_otherwise = std::mem::replace(&mut season.contest, contest).spec != season.contest.spec;
+                let (is_fresh, mut season) =
+                    (kept.is_none(), kept.map_or_else(|| Season::load(db, contest.clone()), Ok)?);
+                let settles_otherwise =
+                    std::mem::replace(&mut season.contest, contest).spec != season.contest.spec;
                 if season.enlist(entries) || settles_otherwise {
                     if is_fresh {
                         season.fit_now();

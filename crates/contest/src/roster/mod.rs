@@ -41,7 +41,10 @@ fn marks(listed: &Listed) -> [String; 3] {
 
 /// Two rows are one person if the surest mark that both have is the same.
 fn are_one(one: &[String; 3], other: &[String; 3]) -> bool {
-    one.iter().zip(other).find(|(one, other)| !one.is_empty() && !other.is_empty()).is_some_and(|(one, other)| one == other)
+    one.iter()
+        .zip(other)
+        .find(|(one, other)| !one.is_empty() && !other.is_empty())
+        .is_some_and(|(one, other)| one == other)
 }
 
 /// Finds rows by any of their marks.
@@ -71,13 +74,19 @@ impl Changes {
         rows.iter().enumerate().for_each(|(place, row)| known.add(&row.listed, place));
         let mut changes = Self { ignored_columns: sheet.ignored_columns, ..Self::default() };
         for (line, listed) in sheet.people {
-            let unclear = |why: String| Err(Refusal::bad(format!("line {line}, {}, {why}; give each person an id or an email of their own", listed.name)));
+            let unclear = |why: String| {
+                Err(Refusal::bad(format!(
+                    "line {line}, {}, {why}; give each person an id or an email of their own",
+                    listed.name
+                )))
+            };
             if let Some(earlier) = seen.find(&listed).first() {
                 return unclear(format!("seems to be line {earlier} again"));
             }
             seen.add(&listed, line as usize);
             if !listed.team.is_empty() {
-                Name::new(&listed.team).map_err(|error| Refusal::bad(format!("the team on line {line}: {error}")))?;
+                Name::new(&listed.team)
+                    .map_err(|error| Refusal::bad(format!("the team on line {line}: {error}")))?;
             }
             match known.find(&listed)[..] {
                 [] => changes.added.push(listed),
@@ -85,13 +94,16 @@ impl Changes {
                 _ => return unclear("fits the roster in two ways".into()),
             }
         }
-        changes.absent = rows.into_iter().zip(met).filter(|(_, met)| !met).map(|(row, _)| row.listed).collect();
+        changes.absent =
+            rows.into_iter().zip(met).filter(|(_, met)| !met).map(|(row, _)| row.listed).collect();
         Ok(changes)
     }
 
     /// An empty cell leaves what is known.
     fn update(&mut self, Row { id, listed: old }: &Row, mut new: Listed) {
-        for (new, old) in [(&mut new.email, &old.email), (&mut new.reference, &old.reference), (&mut new.team, &old.team)] {
+        for (new, old) in
+            [(&mut new.email, &old.email), (&mut new.reference, &old.reference), (&mut new.team, &old.team)]
+        {
             if new.is_empty() {
                 new.clone_from(old);
             }
@@ -109,8 +121,12 @@ impl Changes {
             let sql = "INSERT INTO roster (name, email, reference, team, code) VALUES (?, ?, ?, ?, ?)";
             db.run(sql, (name, email, reference, team, secrets::new_code()))?;
         }
-        for ((_, Listed { name, email, reference, team }), id) in self.changed.iter().zip(&self.changed_rows) {
-            db.run("UPDATE roster SET name = ?, email = ?, reference = ?, team = ? WHERE id = ?", (name, email, reference, team, id))?;
+        for ((_, Listed { name, email, reference, team }), id) in self.changed.iter().zip(&self.changed_rows)
+        {
+            db.run(
+                "UPDATE roster SET name = ?, email = ?, reference = ?, team = ? WHERE id = ?",
+                (name, email, reference, team, id),
+            )?;
         }
         Ok(())
     }
@@ -118,7 +134,8 @@ impl Changes {
 
 /// The team for a new account that comes with this code: that of its team-mates on the roster, or a new one.
 pub fn team_for(db: &Connection, code: &str, person: &Name) -> Result<i64> {
-    let Some(team) = db.one::<String>("SELECT team FROM roster WHERE code = ? AND team != ''", [code])? else {
+    let Some(team) = db.one::<String>("SELECT team FROM roster WHERE code = ? AND team != ''", [code])?
+    else {
         return teams::found(db, person);
     };
     let team = Name::new(&team)?;

@@ -59,14 +59,19 @@ pub fn read(bytes: &[u8]) -> Result<Sheet, String> {
     }
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
     if is_garbled || text.contains('\0') {
-        return Err("this is not UTF-8 text, so its accents would be a guess; save it as \"CSV UTF-8\"".into());
+        return Err(
+            "this is not UTF-8 text, so its accents would be a guess; save it as \"CSV UTF-8\"".into()
+        );
     }
     let known = |cells: &[String]| Vec::from_iter(cells.iter().filter_map(|cell| Column::headed(cell)));
     let headers = [b'\t', b';', b','].into_iter().filter_map(|delimiter| {
         let candidates = rows(&text, delimiter).take(MOST_ROWS_ABOVE).enumerate();
         let mut candidates = candidates.map(|(index, (_, cells))| (known(&cells), cells.len(), index));
-        let has_names = |columns: &[Column]| columns.contains(&Column::Name) || columns.contains(&Column::LastName);
-        candidates.find(|(columns, ..)| has_names(columns)).map(|(columns, width, index)| ((columns.len(), width), delimiter, index))
+        let has_names =
+            |columns: &[Column]| columns.contains(&Column::Name) || columns.contains(&Column::LastName);
+        candidates
+            .find(|(columns, ..)| has_names(columns))
+            .map(|(columns, width, index)| ((columns.len(), width), delimiter, index))
     });
     let (_, delimiter, index) = headers.max_by_key(|(fit, ..)| *fit).ok_or(
         "it has no header row: one column must be headed `name`, or two `first name` and `last name`; `email`, `id` and `team` are read too",
@@ -74,20 +79,31 @@ pub fn read(bytes: &[u8]) -> Result<Sheet, String> {
     let mut rows = rows(&text, delimiter).skip(index);
     let (_, header) = rows.next().expect("it was found there");
     let columns = Vec::from_iter(header.iter().map(|cell| Column::headed(cell)));
-    if let Some(twice) = (0..columns.len()).find(|&at| columns[at].is_some() && columns[..at].contains(&columns[at])) {
-        return Err(format!("the column `{}` says what an earlier one does; remove one of them", header[twice]));
+    if let Some(twice) =
+        (0..columns.len()).find(|&at| columns[at].is_some() && columns[..at].contains(&columns[at]))
+    {
+        return Err(format!(
+            "the column `{}` says what an earlier one does; remove one of them",
+            header[twice]
+        ));
     }
-    let people = rows.take(MOST_PEOPLE + 1).map(|row| person(row, &columns)).collect::<Result<Vec<_>, _>>()?;
+    let people =
+        rows.take(MOST_PEOPLE + 1).map(|row| person(row, &columns)).collect::<Result<Vec<_>, _>>()?;
     if !(1..=MOST_PEOPLE).contains(&people.len()) {
         return Err(format!("a roster has 1 to {MOST_PEOPLE} people under its header"));
     }
-    let ignored = header.into_iter().zip(columns).filter(|(cell, column)| column.is_none() && !cell.is_empty());
+    let ignored =
+        header.into_iter().zip(columns).filter(|(cell, column)| column.is_none() && !cell.is_empty());
     Ok(Sheet { people, ignored_columns: ignored.map(|(cell, _)| cell).collect() })
 }
 
 /// Those that are not blank, with their cells tidied.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+    let reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
     let (mut line, mut counted_to) = (1, 0);
     let row = move |record: csv::StringRecord| {
         // The reader's own count is one behind after a blank line, and with CRLF.
@@ -100,19 +116,28 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
 }
 
 fn person((line, cells): Row, columns: &[Option<Column>]) -> Result<(u64, Listed), String> {
-    let cell = |wanted| columns.iter().zip(&cells).find(|(column, _)| **column == Some(wanted)).map_or("", |(_, cell)| cell);
+    let cell = |wanted| {
+        columns.iter().zip(&cells).find(|(column, _)| **column == Some(wanted)).map_or("", |(_, cell)| cell)
+    };
     // Beside a first name, a column headed `name` holds the last name.
-    let last = if columns.contains(&Some(Column::LastName)) { cell(Column::LastName) } else { cell(Column::Name) };
-    let name = Some(format!("{} {last}", cell(Column::FirstName)).trim().to_string()).filter(|name| !name.is_empty());
-    let [email, reference, team] = [Column::Email, Column::Reference, Column::Team].map(|column| cell(column).to_string());
+    let last =
+        if columns.contains(&Some(Column::LastName)) { cell(Column::LastName) } else { cell(Column::Name) };
+    let name = Some(format!("{} {last}", cell(Column::FirstName)).trim().to_string())
+        .filter(|name| !name.is_empty());
+    let [email, reference, team] =
+        [Column::Email, Column::Reference, Column::Team].map(|column| cell(column).to_string());
     let listed = Listed { name: name.unwrap_or_else(|| cell(Column::Name).into()), email, reference, team };
     let is_too_long = |cell: &&String| cell.chars().count() > MOST_CELL_CHARACTERS;
     if cells.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
-        Err(format!("line {line} has more cells than the header; a name with a comma in it needs quotation marks"))
+        Err(format!(
+            "line {line} has more cells than the header; a name with a comma in it needs quotation marks"
+        ))
     } else if listed.name.is_empty() {
         Err(format!("line {line} has no name"))
     } else if [&listed.name, &listed.email, &listed.reference, &listed.team].iter().any(is_too_long) {
-        Err(format!("line {line} has a cell of over {MOST_CELL_CHARACTERS} characters; is a quotation mark left open?"))
+        Err(format!(
+            "line {line} has a cell of over {MOST_CELL_CHARACTERS} characters; is a quotation mark left open?"
+        ))
     } else if has_open_quote(&cells) {
         Err(format!("line {line} has a quotation mark in a cell; remove it, or the space before it"))
     } else {
@@ -142,7 +167,10 @@ mod tests {
         assert_eq!(people(semicolons), clean);
         assert_eq!(people(Vec::from_iter(tabs.encode_utf16().flat_map(u16::to_le_bytes))), clean);
         let sheet = read(semicolons.as_bytes()).unwrap();
-        assert_eq!((sheet.people[0].0, sheet.people[1].0, sheet.ignored_columns), (4, 6, vec!["Notes".to_string()]));
+        assert_eq!(
+            (sheet.people[0].0, sheet.people[1].0, sheet.ignored_columns),
+            (4, 6, vec!["Notes".to_string()])
+        );
     }
 
     #[test]

@@ -99,9 +99,9 @@ impl Store {
         let draft = tempfile::NamedTempFile::new_in(to).map_err(Refusal::of_file(to))?;
         connect(&self.folder)?.execute("VACUUM INTO ?", [draft.path().to_string_lossy()])?;
         let keep = || {
- // After the database, which may then say that finals are unfinished, and never that missing ones are finished.
- copy_folder(&self.folder.join(FINALS), &to.join(FINALS))?;
- rustix::fs::syncfs(draft.as_file())?;
+            // After the database, which may then say that finals are unfinished, and never that missing ones are finished.
+            copy_folder(&self.folder.join(FINALS), &to.join(FINALS))?;
+            rustix::fs::syncfs(draft.as_file())?;
             let bytes = draft.persist(to.join(FILE))?.metadata()?.len();
             File::open(to)?.sync_all().map(|()| bytes)
         };

@@ -42,7 +42,8 @@ impl Cluster {
     /// `fetch` gives the bundles that jobs name.
     pub fn connect(address: &Address, fetch: Fetch) -> Result<Self> {
         let runtime = runtime()?;
-        let (nats, id) = (runtime.block_on(Nats::connect(address))?, format!("{:032x}", botyard_runner::random_bits()));
+        let (nats, id) =
+            (runtime.block_on(Nats::connect(address))?, format!("{:032x}", botyard_runner::random_bits()));
         let (tickets, width, open, stored, rulebooks) = Default::default();
         let shared = Arc::new(Shared { nats, id, fetch, tickets, width, open, stored, rulebooks });
         runtime.spawn(shared.clone().take_reports());
@@ -55,7 +56,10 @@ impl Venue for Cluster {
     fn push(&self, job: Job, on_done: OnDone) {
         let (ticket, job) = (self.shared.tickets.fetch_add(1, Ordering::Relaxed), Arc::new(job));
         self.shared.open().insert(ticket, (job.clone(), on_done));
-        self.runtime.as_ref().expect("it is there until the end").spawn(self.shared.clone().queue(ticket, job));
+        self.runtime
+            .as_ref()
+            .expect("it is there until the end")
+            .spawn(self.shared.clone().queue(ticket, job));
     }
 
     fn width(&self) -> usize {
@@ -91,8 +95,13 @@ impl Shared {
             given.eq(job.fixtures.iter().map(|fixture| (fixture.seed, fixture.players.len())))
         };
         on_done(match outcomes {
-            Ok(outcomes) if !answers(&outcomes) => Err(Failure::of_host("a worker reported other matches than it was given")),
-            Err(failure) => Err(Failure { player: failure.player.filter(|&player| player < job.players.len()), ..failure }),
+            Ok(outcomes) if !answers(&outcomes) => {
+                Err(Failure::of_host("a worker reported other matches than it was given"))
+            }
+            Err(failure) => Err(Failure {
+                player: failure.player.filter(|&player| player < job.players.len()),
+                ..failure
+            }),
             played => played,
         });
     }
@@ -103,7 +112,9 @@ impl Shared {
             match self.try_to_queue(ticket, &job).await {
                 Ok(()) => return,
                 Err(Trouble::OfJob(failure)) => return self.close(ticket, Err(failure)),
-                Err(Trouble::OfNats(error)) => tracing::warn!(cause = format!("{error:#}"), "cannot queue a job yet"),
+                Err(Trouble::OfNats(error)) => {
+                    tracing::warn!(cause = format!("{error:#}"), "cannot queue a job yet")
+                }
             }
             sleep(RETRY_TIME).await;
         }
@@ -114,13 +125,21 @@ impl Shared {
         self.store(&rulebook, || serde_json::to_vec(&job.rulebook).map_err(Failure::of_host)).await?;
         for (index, player) in job.players.iter().enumerate() {
             if let Bot::Bundle(hash) = &player.bot {
-                self.store(hash, || (self.fetch)(hash).map_err(|cause| Failure { player: Some(index), cause })).await?;
+                self.store(hash, || {
+                    (self.fetch)(hash).map_err(|cause| Failure { player: Some(index), cause })
+                })
+                .await?;
             }
         }
         let (coordinator, players, fixtures) = (self.id.clone(), job.players.clone(), job.fixtures.clone());
         let order = serde_json::to_vec(&Order { coordinator, ticket, rulebook, players, fixtures });
-        let order = order.map_err(|_| Trouble::OfJob(Failure::of_host("a bot that is only on this machine cannot be queued")))?;
-        self.nats.publish(jobs_subject(&job.rulebook.game, job.rulebook.rules), order).await.map_err(Trouble::OfNats)
+        let order = order.map_err(|_| {
+            Trouble::OfJob(Failure::of_host("a bot that is only on this machine cannot be queued"))
+        })?;
+        self.nats
+            .publish(jobs_subject(&job.rulebook.game, job.rulebook.rules), order)
+            .await
+            .map_err(Trouble::OfNats)
     }
 
     fn name_of(&self, rulebook: &Arc<Rulebook>) -> String {
@@ -128,12 +147,22 @@ impl Shared {
         known.retain(|(rulebook, _)| rulebook.strong_count() > 0);
         match known.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(rulebook)) {
             Some((_, name)) => name.clone(),
-            None => known.push_mut((Arc::downgrade(rulebook), hash_of(&serde_json::to_vec(rulebook).unwrap_or_default()))).1.clone(),
+            None => known
+                .push_mut((
+                    Arc::downgrade(rulebook),
+                    hash_of(&serde_json::to_vec(rulebook).unwrap_or_default()),
+                ))
+                .1
+                .clone(),
         }
     }
 
     /// Objects expire, so one that is in use is stored again in good time.
-    async fn store(&self, name: &str, content: impl FnOnce() -> Result<Vec<u8>, Failure>) -> Result<(), Trouble> {
+    async fn store(
+        &self,
+        name: &str,
+        content: impl FnOnce() -> Result<Vec<u8>, Failure>,
+    ) -> Result<(), Trouble> {
         let mut stored = self.stored.lock().await;
         if stored.get(name).is_none_or(|at| at.elapsed() > KEPT_FOR / 3) {
             self.nats.put(name, &content().map_err(Trouble::OfJob)?).await.map_err(Trouble::OfNats)?;
@@ -148,7 +177,10 @@ impl Shared {
                 let consumer = self.nats.consumer(REPORTS, &reports_subject(&self.id), KEPT_FOR).await?;
                 let mut reports = consumer.stream().heartbeat(2 * RETRY_TIME).messages().await?;
                 loop {
-                    tokio::spawn(self.clone().take_report(reports.next().await.ok_or_else(|| anyhow!("the stream ended"))??));
+                    tokio::spawn(
+                        self.clone()
+                            .take_report(reports.next().await.ok_or_else(|| anyhow!("the stream ended"))??),
+                    );
                 }
             };
             let Err(error): Result<std::convert::Infallible> = listen.await;
@@ -159,13 +191,19 @@ impl Shared {
 
     /// One that cannot be fetched now is not acknowledged, and so comes again.
     async fn take_report(self: Arc<Self>, message: Message) {
-        let Ok(report) = serde_json::from_slice::<Report>(&message.payload) else { return drop(message.ack().await) };
+        let Ok(report) = serde_json::from_slice::<Report>(&message.payload) else {
+            return drop(message.ack().await);
+        };
         let (ticket, object) = (report.ticket, report.object());
         if self.open().contains_key(&ticket) {
             match report.outcomes(&self.nats).await {
                 Ok(outcomes) => self.close(ticket, outcomes),
-                Err(error) if message.info().is_ok_and(|info| info.delivered > 5) => self.close(ticket, Err(Failure::of_host(format!("{error:#}")))),
-                Err(error) => return tracing::warn!(cause = format!("{error:#}"), "cannot read a report yet"),
+                Err(error) if message.info().is_ok_and(|info| info.delivered > 5) => {
+                    self.close(ticket, Err(Failure::of_host(format!("{error:#}"))))
+                }
+                Err(error) => {
+                    return tracing::warn!(cause = format!("{error:#}"), "cannot read a report yet");
+                }
             }
         }
         let _ = message.ack().await;
@@ -180,20 +218,35 @@ impl Shared {
         let (mut queues_held_jobs, mut worker_seen) = (Instant::now(), Some(Instant::now()));
         loop {
             sleep(SURVEY_TIME).await;
-            let mut subjects = Vec::from_iter(self.open().values().map(|(job, _)| jobs_subject(&job.rulebook.game, job.rulebook.rules)));
+            let mut subjects = Vec::from_iter(
+                self.open().values().map(|(job, _)| jobs_subject(&job.rulebook.game, job.rulebook.rules)),
+            );
             subjects.sort();
             subjects.dedup();
             let (mut takers, mut queued) = (0, 0);
             for subject in &subjects {
-                match self.nats.consumer(JOBS, subject, Duration::ZERO).await.map(|consumer| consumer.cached_info().clone()) {
-                    Ok(info) => (takers, queued) = (takers + info.num_waiting + info.num_ack_pending, queued + info.num_pending + info.num_ack_pending as u64),
+                match self
+                    .nats
+                    .consumer(JOBS, subject, Duration::ZERO)
+                    .await
+                    .map(|consumer| consumer.cached_info().clone())
+                {
+                    Ok(info) => {
+                        (takers, queued) = (
+                            takers + info.num_waiting + info.num_ack_pending,
+                            queued + info.num_pending + info.num_ack_pending as u64,
+                        )
+                    }
                     Err(_) => queued += u64::from(Nats::provide(&self.nats.jetstream).await.is_err()),
                 }
             }
             if subjects.is_empty() || takers > 0 {
                 worker_seen = Some(Instant::now());
             } else if worker_seen.take_if(|seen| seen.elapsed() > LONELY_AFTER).is_some() {
-                tracing::warn!(subjects = subjects.join(" "), "jobs are waiting, and no `botyard worker` of this version takes them");
+                tracing::warn!(
+                    subjects = subjects.join(" "),
+                    "jobs are waiting, and no `botyard worker` of this version takes them"
+                );
             }
             if !subjects.is_empty() {
                 self.width.store(takers, Ordering::Relaxed);
@@ -203,7 +256,9 @@ impl Shared {
             } else if queues_held_jobs.elapsed() > LOST_AFTER {
                 queues_held_jobs = Instant::now();
                 self.stored.lock().await.clear();
-                self.open().iter().for_each(|(&ticket, (job, _))| drop(tokio::spawn(self.clone().queue(ticket, job.clone()))));
+                self.open().iter().for_each(|(&ticket, (job, _))| {
+                    drop(tokio::spawn(self.clone().queue(ticket, job.clone())))
+                });
             }
         }
     }

@@ -66,7 +66,8 @@ impl Report {
             Content::Stored(name) => nats.get(&name).await?,
         };
         let mut parts = object.splitn(2, |&byte| byte == b'\n');
-        let (mut outcomes, lengths): (Vec<Outcome>, Vec<usize>) = serde_json::from_slice(parts.next().unwrap_or_default())?;
+        let (mut outcomes, lengths): (Vec<Outcome>, Vec<usize>) =
+            serde_json::from_slice(parts.next().unwrap_or_default())?;
         let mut replays = parts.next().unwrap_or_default();
         for (outcome, length) in outcomes.iter_mut().zip(lengths) {
             outcome.replay = replays.split_off(..length).context("a report is cut short")?.into();

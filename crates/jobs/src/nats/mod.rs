@@ -61,16 +61,21 @@ fn runtime() -> Result<Runtime> {
 impl Nats {
     /// A server that is away at first is an error. One that goes away later is waited for.
     async fn connect(address: &Address) -> Result<Self> {
-        let servers = address.url.split(',').map(|url| url.trim().parse()).collect::<Result<Vec<ServerAddr>, _>>();
+        let servers =
+            address.url.split(',').map(|url| url.trim().parse()).collect::<Result<Vec<ServerAddr>, _>>();
         let servers = servers.ok().context("--nats is not a URL such as nats://HOST:4222")?;
-        let unescaped = |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let unescaped =
+            |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
         let mut options = match (servers[0].username().map(unescaped), servers[0].password().map(unescaped)) {
             (Some(user), Some(password)) => ConnectOptions::with_user_and_password(user, password),
             (Some(token), None) => ConnectOptions::with_token(token),
             (None, _) => ConnectOptions::new(),
         };
         if let Some(file) = &address.credentials {
-            options = options.credentials_file(file).await.with_context(|| format!("cannot read {}", file.display()))?;
+            options = options
+                .credentials_file(file)
+                .await
+                .with_context(|| format!("cannot read {}", file.display()))?;
         }
         if let Some(file) = &address.authority {
             options = options.add_root_certificates(file.clone()).require_tls(true);
@@ -78,29 +83,58 @@ impl Nats {
         if let Some((certificate, key)) = address.identity.clone() {
             options = options.add_client_certificate(certificate, key).require_tls(true);
         }
-        let options = options.name("botyard").event_callback(|event| async move { tracing::info!(%event, "NATS") });
+        let options =
+            options.name("botyard").event_callback(|event| async move { tracing::info!(%event, "NATS") });
         let place = format!("NATS at {}:{}", servers[0].host(), servers[0].port());
-        let client = options.connect(servers).await.map_err(|error| anyhow::anyhow!("cannot connect to {place}: {error}"))?;
+        let client = options
+            .connect(servers)
+            .await
+            .map_err(|error| anyhow::anyhow!("cannot connect to {place}: {error}"))?;
         let jetstream = jetstream::new(client);
-        let objects = Self::provide(&jetstream).await.with_context(|| format!("cannot use JetStream on {place}; start it with -js"))?;
+        let objects = Self::provide(&jetstream)
+            .await
+            .with_context(|| format!("cannot use JetStream on {place}; start it with -js"))?;
         Ok(Self { jetstream, objects })
     }
 
     /// What exists is left as it is, so that an operator can give it replicas or limits.
     async fn provide(jetstream: &jetstream::Context) -> Result<ObjectStore> {
-        let streams = [(JOBS, "jobs", RetentionPolicy::WorkQueue), (REPORTS, "reports", RetentionPolicy::WorkQueue), (ASIDE, "aside", RetentionPolicy::Limits)];
+        let streams = [
+            (JOBS, "jobs", RetentionPolicy::WorkQueue),
+            (REPORTS, "reports", RetentionPolicy::WorkQueue),
+            (ASIDE, "aside", RetentionPolicy::Limits),
+        ];
         for (name, topic, retention) in streams {
             let subjects = vec![format!("botyard.{topic}.>")];
-            jetstream.get_or_create_stream(stream::Config { name: name.into(), subjects, retention, max_age: KEPT_FOR, ..Default::default() }).await?;
+            jetstream
+                .get_or_create_stream(stream::Config {
+                    name: name.into(),
+                    subjects,
+                    retention,
+                    max_age: KEPT_FOR,
+                    ..Default::default()
+                })
+                .await?;
         }
         match jetstream.get_object_store(BUCKET).await {
             Ok(objects) => Ok(objects),
-            Err(_) => Ok(jetstream.create_object_store(object_store::Config { bucket: BUCKET.into(), max_age: KEPT_FOR, ..Default::default() }).await?),
+            Err(_) => Ok(jetstream
+                .create_object_store(object_store::Config {
+                    bucket: BUCKET.into(),
+                    max_age: KEPT_FOR,
+                    ..Default::default()
+                })
+                .await?),
         }
     }
 
     /// Of `botyard.TOPIC.NAME`. One that nobody has used for `inactive_threshold` is removed, and 0 is never.
-    async fn consumer(&self, stream: &str, subject: &str, inactive_threshold: Duration) -> Result<PullConsumer> {
+    async fn consumer(
+        &self,
+        stream: &str,
+        subject: &str,
+        inactive_threshold: Duration,
+    ) -> Result<PullConsumer> {
         let name = subject.replace('.', "-");
         let config = pull::Config {
             durable_name: Some(name.clone()),

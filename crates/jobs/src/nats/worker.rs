@@ -32,7 +32,12 @@ struct Worker {
 }
 
 /// Returns after Ctrl-C or SIGTERM. The jobs in hand then go to other workers, as they would after a crash.
-pub fn work(address: &Address, games: &[&dyn AnyGame], posts: NonZeroUsize, on_ready: impl FnOnce()) -> Result<()> {
+pub fn work(
+    address: &Address,
+    games: &[&dyn AnyGame],
+    posts: NonZeroUsize,
+    on_ready: impl FnOnce(),
+) -> Result<()> {
     let (runtime, folder) = (runtime()?, tempfile::Builder::new().prefix("botyard-worker-").tempdir()?);
     let nats = runtime.block_on(Nats::connect(address))?;
     let (source, handle) = (nats.clone(), runtime.handle().clone());
@@ -44,7 +49,8 @@ pub fn work(address: &Address, games: &[&dyn AnyGame], posts: NonZeroUsize, on_r
         runtime.spawn(worker.clone().pull(jobs_subject(info.id, info.rules)));
     }
     let stopped = runtime.block_on(async {
-        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let (mut interrupt, mut terminate) =
+            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
         on_ready();
         tokio::select! {
             _ = interrupt.recv() => Ok(()),
@@ -63,7 +69,9 @@ impl Worker {
                 let consumer = self.nats.consumer(JOBS, &subject, Duration::ZERO).await?;
                 loop {
                     let mut batch = consumer.batch().max_messages(1).expires(PULL_TIME).messages().await?;
-                    if let Some(message) = batch.next().await.transpose().map_err(anyhow::Error::from_boxed)? {
+                    if let Some(message) =
+                        batch.next().await.transpose().map_err(anyhow::Error::from_boxed)?
+                    {
                         let (begun, has_begun) = oneshot::channel();
                         tokio::spawn(self.clone().see_through(message, begun));
                         let _ = has_begun.await;
@@ -116,10 +124,16 @@ impl Worker {
         Ok(AckKind::Ack)
     }
 
-    async fn play(&self, Order { rulebook, players, fixtures, .. }: Order, begun: oneshot::Sender<()>) -> Outcomes {
-        let rulebook = self.rulebook(&rulebook).await.map_err(|error| Failure::of_host(format!("{error:#}")))?;
+    async fn play(
+        &self,
+        Order { rulebook, players, fixtures, .. }: Order,
+        begun: oneshot::Sender<()>,
+    ) -> Outcomes {
+        let rulebook =
+            self.rulebook(&rulebook).await.map_err(|error| Failure::of_host(format!("{error:#}")))?;
         let (_post, (done, outcomes)) = (self.free_posts.acquire().await, oneshot::channel());
-        self.crew.push(Job { rulebook, players, fixtures }, Box::new(move |outcomes| drop(done.send(outcomes))));
+        self.crew
+            .push(Job { rulebook, players, fixtures }, Box::new(move |outcomes| drop(done.send(outcomes))));
         drop(begun);
         outcomes.await.map_err(Failure::of_host)?
     }
@@ -131,7 +145,8 @@ impl Worker {
         }
         let content = self.nats.get(name).await?;
         ensure!(hash_of(&content) == name, "the object {name} is not what its name says");
-        let rulebook: Arc<Rulebook> = serde_json::from_slice(&content).context("the job's rulebook cannot be read")?;
+        let rulebook: Arc<Rulebook> =
+            serde_json::from_slice(&content).context("the job's rulebook cannot be read")?;
         kept().put(name.into(), rulebook.clone());
         Ok(rulebook)
     }

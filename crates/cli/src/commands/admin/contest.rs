@@ -133,7 +133,9 @@ fn as_json(contest: &Contest) -> Value {
 }
 
 fn describe(Contest { id, spec, season_number, .. }: &Contest) -> String {
-    let time = |time: &Option<String>| time.as_ref().map_or("none".into(), |time| format!("{time} in {}", spec.time_zone));
+    let time = |time: &Option<String>| {
+        time.as_ref().map_or("none".into(), |time| format!("{time} in {}", spec.time_zone))
+    };
     let rows = [
         ("title", spec.title.clone()),
         ("game", spec.game.clone()),
@@ -145,7 +147,13 @@ fn describe(Contest { id, spec, season_number, .. }: &Contest) -> String {
         ("opens", time(&spec.opens)),
         ("deadline", time(&spec.deadline)),
         ("milestones", Vec::from_iter(spec.milestones.iter().map(Milestone::to_string)).join("\n")),
-        ("finals", format!("{} matches a pair, then the best {} with {} a meeting", spec.finals_games, spec.bracket_size, spec.bracket_games)),
+        (
+            "finals",
+            format!(
+                "{} matches a pair, then the best {} with {} a meeting",
+                spec.finals_games, spec.bracket_size, spec.bracket_games
+            ),
+        ),
         ("config", spec.config.trim().into()),
     ];
     table(["contest", id], rows.map(|(name, value)| [name.into(), value]))

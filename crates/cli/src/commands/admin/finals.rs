@@ -38,7 +38,11 @@ impl Finals {
                 return Ok(output.print(&show, || describe_show(&show))?);
             }
             Some(Step::Discard) => {
-                ensure!(self.yes, "this deletes {} matches for good; add --yes", desk.finals(contest)?.played);
+                ensure!(
+                    self.yes,
+                    "this deletes {} matches for good; add --yes",
+                    desk.finals(contest)?.played
+                );
                 desk.discard_finals(contest)?;
                 return Ok(output.print(&json!({ "done": true }), || "Done.\n".into())?);
             }
@@ -60,11 +64,18 @@ fn describe_show(show: &Show) -> String {
     if !show.ready {
         return "The finals are still being played.\n".into();
     }
-    let places = (1..).zip(&show.table).map(|(number, place): (u32, _)| [number.to_string(), place.entry.name.clone(), place.points.to_string()]);
+    let places = (1..).zip(&show.table).map(|(number, place): (u32, _)| {
+        [number.to_string(), place.entry.name.clone(), place.points.to_string()]
+    });
     let meetings = (1..).zip(&show.rounds).flat_map(|(round, meetings): (u32, _)| {
         meetings.iter().map(move |meeting| {
-            let bots = meeting.bots.iter().zip(&meeting.points).map(|(bot, points)| format!("{} {points}", bot.name));
-            let winner = meeting.bots.iter().filter(|bot| bot.id == meeting.winner).map(|bot| bot.name.as_str());
+            let bots = meeting
+                .bots
+                .iter()
+                .zip(&meeting.points)
+                .map(|(bot, points)| format!("{} {points}", bot.name));
+            let winner =
+                meeting.bots.iter().filter(|bot| bot.id == meeting.winner).map(|bot| bot.name.as_str());
             [round.to_string(), Vec::from_iter(bots).join(", "), winner.collect()]
         })
     });

@@ -102,17 +102,25 @@ impl SiteTask {
             }
             Self::Code { new, off } => {
                 let code = if new || off { desk.replace_join_code(new) } else { desk.settings() }?.join_code;
-                let text = || format!("{}\n", code.as_deref().unwrap_or("There is none: only claim codes let people in."));
+                let text = || {
+                    format!(
+                        "{}\n",
+                        code.as_deref().unwrap_or("There is none: only claim codes let people in.")
+                    )
+                };
                 output.print(&json!({ "join_code": code }), text)
             }
             Self::Hosts { set } => {
-                let hosts = set.map_or_else(|| desk.settings(), |hosts| desk.allow_hosts(&hosts))?.allowed_hosts;
+                let hosts =
+                    set.map_or_else(|| desk.settings(), |hosts| desk.allow_hosts(&hosts))?.allowed_hosts;
                 output.print(&hosts, || hosts.iter().map(|host| format!("{host}\n")).collect())
             }
             Self::Export { contest, folder } => {
                 desk.export(&contest, &folder)?;
                 let folder = folder.display().to_string();
-                output.print(&json!({ "folder": folder }), || format!("Wrote {folder}. Only its `site` folder is fit to publish.\n"))
+                output.print(&json!({ "folder": folder }), || {
+                    format!("Wrote {folder}. Only its `site` folder is fit to publish.\n")
+                })
             }
             Self::Prune { contest, keep_days } => {
                 let pruned = desk.prune(&contest, keep_days)?;
@@ -121,11 +129,16 @@ impl SiteTask {
             }
             Self::Backup { folder } => {
                 let (bytes, folder) = (desk.back_up(&folder)?, folder.display().to_string());
-                output.print(&json!({ "folder": folder, "bytes": bytes }), || format!("Wrote {folder}; its database has {}.\n", megabytes(bytes)))
+                output.print(&json!({ "folder": folder, "bytes": bytes }), || {
+                    format!("Wrote {folder}; its database has {}.\n", megabytes(bytes))
+                })
             }
             Self::Audit => {
                 let deeds = desk.audit(None, u32::MAX)?;
-                let rows = deeds.iter().rev().map(|deed| [botyard_contest::utc(deed.at), deed.way.clone(), deed.deed.clone()]);
+                let rows = deeds
+                    .iter()
+                    .rev()
+                    .map(|deed| [botyard_contest::utc(deed.at), deed.way.clone(), deed.deed.clone()]);
                 output.print(&deeds, || table(["when", "by way of", "what"], rows))
             }
         }?)

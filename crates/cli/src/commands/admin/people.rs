@@ -55,16 +55,22 @@ pub enum Task {
 impl Task {
     pub fn run(self, desk: &Desk, output: Output) -> Result<()> {
         let done = || output.print(&json!({ "done": true }), || "Done.\n".into());
-        let account = |name: &str| desk.find_person(name)?.person.with_context(|| format!("{name} has not joined yet"));
+        let account =
+            |name: &str| desk.find_person(name)?.person.with_context(|| format!("{name} has not joined yet"));
         Ok(match self {
             Self::Roster { file, apply } => {
                 let mut content = Vec::new();
                 let context = || format!("cannot read {}", file.display());
-                File::open(&file).and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut content)).with_context(context)?;
+                File::open(&file)
+                    .and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut content))
+                    .with_context(context)?;
                 let changes = desk.import_roster(&content, apply).with_context(context)?;
                 output.print(&changes, || describe_changes(&changes, apply))
             }
-            Self::Codes if output.json => output.print(&Vec::from_iter(desk.people()?.iter().filter(|person| person.claim_code.is_some())), String::new),
+            Self::Codes if output.json => output.print(
+                &Vec::from_iter(desk.people()?.iter().filter(|person| person.claim_code.is_some())),
+                String::new,
+            ),
             Self::Codes => io::stdout().write_all(&desk.code_sheet()?),
             Self::People { contest: None } => {
                 let people = desk.people()?;
@@ -72,21 +78,43 @@ impl Task {
             }
             Self::People { contest: Some(contest) } => {
                 let grades = desk.grades(&contest)?;
-                output.print(&grades, || table(["name", "account", "team", "status", "rating", "milestones"], grades.iter().map(grade_cells)))
+                output.print(&grades, || {
+                    table(
+                        ["name", "account", "team", "status", "rating", "milestones"],
+                        grades.iter().map(grade_cells),
+                    )
+                })
             }
             Self::ResetPassword { person } => {
                 let password = desk.reset_password(account(&person)?)?;
                 output.print(&json!({ "password": password }), || format!("The new password is {password}\n"))
             }
-            Self::Rename { name, new_name, person: true } => desk.rename_person(account(&name)?, &new_name).map(|()| done())?,
-            Self::Rename { name, new_name, .. } => desk.rename_team(desk.find_team(&name)?, &new_name).map(|()| done())?,
-            Self::Extend { contest, team, until } => desk.extend(&contest, desk.find_team(&team)?, until).map(|()| done())?,
-            Self::Disqualify { contest, team, undo } => desk.disqualify(&contest, desk.find_team(&team)?, !undo).map(|()| done())?,
+            Self::Rename { name, new_name, person: true } => {
+                desk.rename_person(account(&name)?, &new_name).map(|()| done())?
+            }
+            Self::Rename { name, new_name, .. } => {
+                desk.rename_team(desk.find_team(&name)?, &new_name).map(|()| done())?
+            }
+            Self::Extend { contest, team, until } => {
+                desk.extend(&contest, desk.find_team(&team)?, until).map(|()| done())?
+            }
+            Self::Disqualify { contest, team, undo } => {
+                desk.disqualify(&contest, desk.find_team(&team)?, !undo).map(|()| done())?
+            }
             Self::Forget { person, yes } => {
                 let found = desk.find_person(&person)?;
                 let [name, account, team] = cells(&found);
-                ensure!(yes, "this deletes {name} (account {account}, team {team}) for good, with the bots of a team that is left empty; add --yes");
-                found.person.map_or_else(|| desk.forget_row(found.row.unwrap_or_default()), |person| desk.forget(person)).map(|()| done())?
+                ensure!(
+                    yes,
+                    "this deletes {name} (account {account}, team {team}) for good, with the bots of a team that is left empty; add --yes"
+                );
+                found
+                    .person
+                    .map_or_else(
+                        || desk.forget_row(found.row.unwrap_or_default()),
+                        |person| desk.forget(person),
+                    )
+                    .map(|()| done())?
             }
         }?)
     }
@@ -98,18 +126,43 @@ fn cells(person: &Person) -> [String; 3] {
 }
 
 fn grade_cells(grade: &Grade) -> [String; 6] {
-    let ([name, account, team], reached) = (cells(&grade.person), grade.milestones.iter().filter(|progress| progress.reached).count());
+    let ([name, account, team], reached) =
+        (cells(&grade.person), grade.milestones.iter().filter(|progress| progress.reached).count());
     let rating = grade.standing.as_ref().map_or("-".into(), |standing| standing.rating.to_string());
-    [name, account, team, grade.status.to_string().replace('_', " "), rating, format!("{reached} of {}", grade.milestones.len())]
+    [
+        name,
+        account,
+        team,
+        grade.status.to_string().replace('_', " "),
+        rating,
+        format!("{reached} of {}", grade.milestones.len()),
+    ]
 }
 
-fn describe_changes(Changes { added, changed, unchanged, absent, ignored_columns, .. }: &Changes, applied: bool) -> String {
-    let row = |what: &str, Listed { name, email, reference, team }: &Listed| [what, name, reference, email, team].map(String::from);
+fn describe_changes(
+    Changes { added, changed, unchanged, absent, ignored_columns, .. }: &Changes,
+    applied: bool,
+) -> String {
+    let row = |what: &str, Listed { name, email, reference, team }: &Listed| {
+        [what, name, reference, email, team].map(String::from)
+    };
     let rows = (added.iter().map(|listed| row("add", listed)))
         .chain(changed.iter().flat_map(|(old, new)| [row("change", old), row("  to", new)]))
         .chain(absent.iter().map(|listed| row("keep, though absent", listed)));
-    let ignored = if ignored_columns.is_empty() { String::new() } else { format!("Columns not read: {}.\n", ignored_columns.join(", ")) };
-    let ending = if applied { "Imported. `botyard admin codes` prints the claim codes." } else { "Nothing has changed yet: add --apply." };
+    let ignored = if ignored_columns.is_empty() {
+        String::new()
+    } else {
+        format!("Columns not read: {}.\n", ignored_columns.join(", "))
+    };
+    let ending = if applied {
+        "Imported. `botyard admin codes` prints the claim codes."
+    } else {
+        "Nothing has changed yet: add --apply."
+    };
     let table = table(["", "name", "id", "email", "team"], rows);
-    format!("{table}\n{} to add, {} to change, {unchanged} as before.\n{ignored}{ending}\n", added.len(), changed.len())
+    format!(
+        "{table}\n{} to add, {} to change, {unchanged} as before.\n{ignored}{ending}\n",
+        added.len(),
+        changed.len()
+    )
 }

@@ -47,16 +47,34 @@ impl Rehearse {
         let data = self.keep.unwrap_or_else(|| scratch.path().join("data"));
         ensure!(!data.exists(), "{} exists; name a new folder", data.display());
         let (jobs, nats) = (self.jobs.count()?, self.nats.address());
-        let options = Options { data, games: Vec::new(), jobs, floor_bytes: FLOOR_BYTES, nats, network_urls: Vec::new() };
-        let (entrants, finalists, ladder_time) = (self.entrants.into(), self.finalists.into(), Duration::from_secs(self.ladder.into()));
+        let options = Options {
+            data,
+            games: Vec::new(),
+            jobs,
+            floor_bytes: FLOOR_BYTES,
+            nats,
+            network_urls: Vec::new(),
+        };
+        let (entrants, finalists, ladder_time) =
+            (self.entrants.into(), self.finalists.into(), Duration::from_secs(self.ladder.into()));
         output::start_logging(output::LevelFilter::WARN);
-        let report = Rehearsal { spec, entrants, finalists, ladder_time }.run(options, &|step| output::tell(&format!("{step}…")))?;
+        let report = Rehearsal { spec, entrants, finalists, ladder_time }
+            .run(options, &|step| output::tell(&format!("{step}…")))?;
         Ok(output.print(&report, || describe(&report))?)
     }
 }
 
 fn describe(report: &Rehearsed) -> String {
-    let Rehearsed { entrants, joined, accepted, rejected, submissions_a_minute, ladder_matches_a_minute, finals_matches, .. } = report;
+    let Rehearsed {
+        entrants,
+        joined,
+        accepted,
+        rejected,
+        submissions_a_minute,
+        ladder_matches_a_minute,
+        finals_matches,
+        ..
+    } = report;
     let (each, minutes) = (report.ladder_bytes_a_match as f64 / 1e3, report.finals_seconds / 60.0);
     format!(
         "Of {entrants} entrants {joined} joined, {accepted} got a bot in, and {rejected} were rejected.\n\n\

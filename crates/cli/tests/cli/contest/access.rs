@@ -55,8 +55,9 @@ fn every_route_admits_only_those_that_it_is_for() {
         let path = [("{contest}", "artillery"), ("{file}", "bot.js")]
             .iter()
             .fold(path.to_string(), |path, (from, to)| path.replace(from, to));
-        let path = Vec::from_iter(path.split('/').map(|part| if part.starts_with('{') { "999" } else { part }))
-            .join("/");
+        let path =
+            Vec::from_iter(path.split('/').map(|part| if part.starts_with('{') { "999" } else { part }))
+                .join("/");
         let refusal = |caller: &Caller| {
             Some(caller.try_call(method, &path, &[]).unwrap().status)
                 .filter(|status| [401, 403].contains(status))

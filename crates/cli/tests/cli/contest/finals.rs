@@ -9,10 +9,19 @@ use crate::support::{Yard, eventually};
 /// Four JavaScript bots and a Python one, on a ladder that has gone idle.
 fn entered<'a>(yard: &'a Yard, flags: &[&str]) -> (Server<'a>, Vec<Caller>) {
     let server = Server::start(yard);
-    server.edit("artillery", &[&["--settle-matches", "2", "--bracket-size", "4", "--bracket-games", "4"], flags].concat());
+    server.edit(
+        "artillery",
+        &[&["--settle-matches", "2", "--bracket-size", "4", "--bracket-games", "4"], flags].concat(),
+    );
     let teams = Vec::from_iter((0..5).map(|team| server.join(&format!("<team {team}>"))));
     (0..4).for_each(|team| drop(teams[team].enter(0.26 + 0.02 * team as f64)));
-    teams[4].upload("artillery", "a.py", "def act(obs):\n    print('secret')\n    return {'angle': 90, 'power': 0.1}\n").json();
+    teams[4]
+        .upload(
+            "artillery",
+            "a.py",
+            "def act(obs):\n    print('secret')\n    return {'angle': 90, 'power': 0.1}\n",
+        )
+        .json();
     server.wait_until_idle();
     (server, teams)
 }
@@ -35,17 +44,26 @@ fn wait_for_finals(yard: &Yard) -> Value {
 /// The answer to every read in the OpenAPI document, for many ids, and the metrics.
 fn all_that_can_be_read(caller: &Caller) -> BTreeMap<String, (u16, Vec<u8>)> {
     let document = caller.get("openapi.json");
-    let paths = document["paths"].as_object().unwrap().iter().filter(|(_, methods)| methods["get"].is_object());
+    let paths =
+        document["paths"].as_object().unwrap().iter().filter(|(_, methods)| methods["get"].is_object());
     let with_ids = |path: String| {
         let ids = if path.contains('{') { 0..40 } else { 0..1 };
-        ids.map(move |id| ["{id}", "{number}", "{season}"].iter().fold(path.clone(), |path, name| path.replace(name, &id.to_string())))
+        ids.map(move |id| {
+            ["{id}", "{number}", "{season}"]
+                .iter()
+                .fold(path.clone(), |path, name| path.replace(name, &id.to_string()))
+        })
     };
-    let paths = paths.flat_map(|(path, _)| with_ids(path.replace("{contest}", "artillery"))).chain(["/metrics".into()]);
+    let paths = paths
+        .flat_map(|(path, _)| with_ids(path.replace("{contest}", "artillery")))
+        .chain(["/metrics".into()]);
     let read = |path: String| {
         let answer = caller.try_call("GET", &path, &[]).unwrap();
         let lines = answer.text().replace(',', "\n");
         // Only these change by themselves.
-        let steady = lines.lines().filter(|line| !["\"now\"", "http_requests", "free_bytes"].iter().any(|word| line.contains(word)));
+        let steady = lines.lines().filter(|line| {
+            !["\"now\"", "http_requests", "free_bytes"].iter().any(|word| line.contains(word))
+        });
         (path, (answer.status, Vec::from_iter(steady).join("\n").into()))
     };
     paths.map(read).collect()
@@ -60,18 +78,25 @@ fn an_entrant_can_learn_nothing_that_has_not_been_revealed() {
     let after = all_that_can_be_read(&teams[0]);
     let is_of_the_bracket = |path: &str| path.contains("/finals/");
     let changed = after.iter().filter(|(path, answer)| before[*path] != **answer && !is_of_the_bracket(path));
-    assert_eq!(Vec::from_iter(changed.map(|(path, _)| path)), ["/api/contests/artillery", "/api/contests/artillery/finals"]);
+    assert_eq!(
+        Vec::from_iter(changed.map(|(path, _)| path)),
+        ["/api/contests/artillery", "/api/contests/artillery/finals"]
+    );
 
     // Whatever the results are, an entrant reads the very same bytes.
     let sql = "UPDATE finals SET outcome = json_set(outcome, '$.table[0].points', 99, '$.rounds[0][0].winner', 1, '$.rounds[1][0].versions', json('[1,2]'))";
-    let outcome: String = database(&yard).query_row("SELECT outcome FROM finals", [], |row| row.get(0)).unwrap();
+    let outcome: String =
+        database(&yard).query_row("SELECT outcome FROM finals", [], |row| row.get(0)).unwrap();
     database(&yard).execute(sql, []).unwrap();
     assert_eq!(all_that_can_be_read(&teams[0]), after);
     database(&yard).execute("UPDATE finals SET outcome = ?", [outcome]).unwrap();
     yard.json(&["admin", "export", "artillery", "early"]);
-    assert!(!yard.path("early/finals").exists() && !yard.read("early/site/index.html").contains("round robin"));
+    assert!(
+        !yard.path("early/finals").exists() && !yard.read("early/site/index.html").contains("round robin")
+    );
 
-    let reveal = |stage: u64| server.admin.post("admin/contests/artillery/finals/reveal", json!({ "stage": stage }));
+    let reveal =
+        |stage: u64| server.admin.post("admin/contests/artillery/finals/reveal", json!({ "stage": stage }));
     for (revealed, watchable) in [(0, 0), (1, 0), (2, 8), (3, 12)] {
         if revealed > 0 {
             reveal(revealed as u64).json();
@@ -80,8 +105,12 @@ fn an_entrant_can_learn_nothing_that_has_not_been_revealed() {
         for reader in [&teams[0], &server.admin] {
             let show = reader.get("contests/artillery/finals");
             assert_eq!(show["table"], if revealed == 0 { json!([]) } else { all["table"].clone() });
-            assert_eq!(show["rounds"], json!(all["rounds"].as_array().unwrap()[..usize::max(revealed, 1) - 1]));
-            let statuses = (0..14).map(|number| reader.fetch(&format!("contests/artillery/finals/{number}/replay")).status);
+            assert_eq!(
+                show["rounds"],
+                json!(all["rounds"].as_array().unwrap()[..usize::max(revealed, 1) - 1])
+            );
+            let statuses = (0..14)
+                .map(|number| reader.fetch(&format!("contests/artillery/finals/{number}/replay")).status);
             assert_eq!(Vec::from_iter(statuses), [vec![200; watchable], vec![404; 14 - watchable]].concat());
         }
     }
@@ -101,25 +130,55 @@ fn finals_resume_after_a_kill_and_anyone_with_the_export_can_repeat_them() {
     let all = wait_for_finals(&yard);
     let whole = fs::read_to_string(&results).unwrap();
     assert!(whole.starts_with(&kept[..kept.rfind('\n').unwrap()]) && whole.lines().count() == 600);
-    assert!(all["table"].as_array().unwrap().iter().all(|place| place["matches"] == 240 && place["version"] == 1));
+    assert!(
+        all["table"].as_array().unwrap().iter().all(|place| place["matches"] == 240 && place["version"] == 1)
+    );
 
     yard.json(&["admin", "backup", "copy"]);
     (0..3).for_each(|_| drop(yard.json(&["admin", "finals", "artillery", "reveal", "--data", "copy"])));
     drop(server);
     yard.json(&["admin", "export", "artillery", "out", "--data", "copy"]);
     let bots = Vec::from_iter((1..=5).rev().map(|team| format!("out/bots/team-000{team}")));
-    let repeat = |stage| yard.run(&[&["tournament", "artillery", "--repeat", stage], &Vec::from_iter(bots.iter().map(String::as_str))[..]].concat());
+    let repeat = |stage| {
+        yard.run(
+            &[
+                &["tournament", "artillery", "--repeat", stage],
+                &Vec::from_iter(bots.iter().map(String::as_str))[..],
+            ]
+            .concat(),
+        )
+    };
     let league = repeat("out/finals/league");
-    assert_eq!((league.status, league.stderr.as_str()), (0, "Metered matches with a record: 360. Each has the recorded digest.\n"));
+    assert_eq!(
+        (league.status, league.stderr.as_str()),
+        (0, "Metered matches with a record: 360. Each has the recorded digest.\n")
+    );
     assert_eq!(repeat("out/finals/bracket").status, 0);
-    let replays = Vec::from_iter(fs::read_dir(yard.path("out/finals/league/replays")).unwrap().map(|file| file.unwrap().path()));
-    assert_eq!((replays.len(), &yard.json(&["replay", "verify", replays[0].to_str().unwrap()])["verified"]), (240, &json!(true)));
+    let replays = Vec::from_iter(
+        fs::read_dir(yard.path("out/finals/league/replays")).unwrap().map(|file| file.unwrap().path()),
+    );
+    assert_eq!(
+        (replays.len(), &yard.json(&["replay", "verify", replays[0].to_str().unwrap()])["verified"]),
+        (240, &json!(true))
+    );
     assert!(!yard.run(&["replay", "export", replays[0].to_str().unwrap()]).stdout.contains("secret"));
 
     let site = yard.read("out/site/index.html");
-    assert!(site.contains("&#60;team 0&#62;") && !site.contains("<team") && yard.path("out/site/final-0.html").exists(), "{site}");
-    let places = Vec::from_iter(yard.read("out/standings.csv").lines().skip(1).map(|row| row.split(',').nth(7).unwrap().to_string()));
-    assert_eq!(Vec::from_iter(["1", "2", "3", "5"].map(|place| places.iter().filter(|other| *other == place).count())), [1, 1, 2, 1]);
+    assert!(
+        site.contains("&#60;team 0&#62;")
+            && !site.contains("<team")
+            && yard.path("out/site/final-0.html").exists(),
+        "{site}"
+    );
+    let places = Vec::from_iter(
+        yard.read("out/standings.csv").lines().skip(1).map(|row| row.split(',').nth(7).unwrap().to_string()),
+    );
+    assert_eq!(
+        Vec::from_iter(
+            ["1", "2", "3", "5"].map(|place| places.iter().filter(|other| *other == place).count())
+        ),
+        [1, 1, 2, 1]
+    );
 }
 
 #[test]
@@ -135,7 +194,10 @@ fn disqualifying_a_finalist_keeps_the_others_matches_and_plays_the_bracket_again
 
     assert_eq!(yard.read("botyard-data/finals/1/league/results.jsonl"), league);
     assert!(!after.to_string().contains(leader["name"].as_str().unwrap()));
-    assert_eq!((&after["table"][3]["matches"], &server.stranger().get("contests/artillery/finals")["revealed"]), (&json!(6), &json!(0)));
+    assert_eq!(
+        (&after["table"][3]["matches"], &server.stranger().get("contests/artillery/finals")["revealed"]),
+        (&json!(6), &json!(0))
+    );
     yard.refuses(&["admin", "finals", "artillery", "start"], "started already");
     yard.json(&["admin", "finals", "artillery", "discard", "--yes"]);
     assert!(!yard.path("botyard-data/finals/1").exists());

@@ -32,7 +32,9 @@ fn a_roster_is_previewed_and_each_of_its_codes_lets_one_person_in() {
     assert_eq!(yard.json(&["admin", "people"]), json!([]));
     yard.json(&["admin", "roster", "class.csv", "--apply"]);
     assert!(yard.run(&["admin", "codes"]).stdout.contains("\n'=1+1,,sum@school.test,red,"));
-    let codes = Vec::from_iter(yard.json(&["admin", "codes"]).as_array().unwrap().iter().map(|row| row["claim_code"].clone()));
+    let codes = Vec::from_iter(
+        yard.json(&["admin", "codes"]).as_array().unwrap().iter().map(|row| row["claim_code"].clone()),
+    );
 
     let early = server.join("early");
     yard.json(&["admin", "code", "--off"]);
@@ -41,7 +43,10 @@ fn a_roster_is_previewed_and_each_of_its_codes_lets_one_person_in() {
     claim(&server, &codes[0], "other").is_refusal(403, "has been used");
     claim(&server, &codes[1], "zoe").is_refusal(409, "on the roster already");
     claim(&server, &codes[1], "sum").json();
-    assert_eq!((&zoe.get("me")["team"]["name"], &zoe.get("me")["team"]["members"]), (&json!("Red"), &json!(["zoe", "sum"])));
+    assert_eq!(
+        (&zoe.get("me")["team"]["name"], &zoe.get("me")["team"]["members"]),
+        (&json!("Red"), &json!(["zoe", "sum"]))
+    );
     claim(&server, &codes[2], "early").json();
     assert_eq!(status_of(&yard, early.get("me")["name"].as_str().unwrap())["name"], "Third Pupil");
 
@@ -49,33 +54,52 @@ fn a_roster_is_previewed_and_each_of_its_codes_lets_one_person_in() {
     let changes = yard.json(&["admin", "roster", "again.csv", "--apply"]);
     assert_eq!(["added", "changed", "absent"].map(|part| changes[part].as_array().unwrap().len()), [1, 1, 2]);
     assert_eq!(status_of(&yard, "zoe")["name"], "Zoé Dubois");
-    yard.write("twice.csv", "name\nSam Same\nOther\nsam  same\n").refuses(&["admin", "roster", "twice.csv"], "line 4, sam same, seems to be line 2 again");
+    yard.write("twice.csv", "name\nSam Same\nOther\nsam  same\n")
+        .refuses(&["admin", "roster", "twice.csv"], "line 4, sam same, seems to be line 2 again");
 }
 
 #[test]
 fn the_organiser_sees_who_needs_help_and_who_reached_a_milestone() {
     let yard = Yard::new();
     let server = Server::start(&yard);
-    yard.write("one.toml", "rounds = 1\n").write("class.csv", "name\nAbsent\n").json(&["admin", "roster", "class.csv", "--apply"]);
+    yard.write("one.toml", "rounds = 1\n").write("class.csv", "name\nAbsent\n").json(&[
+        "admin",
+        "roster",
+        "class.csv",
+        "--apply",
+    ]);
     server.edit("artillery", &["--config", "one.toml", "--milestone", "idle:3/6", "champion:6/6"]);
     let [_, broken, crasher, good] = ["idle", "broken", "crasher", "=good"].map(|name| server.join(name));
     broken.upload("artillery", "a.js", "(");
     // It gets through its check, which has the same seeds for everyone, and through no other match.
     let seeds = [(1, 0), (2, 1)].map(|(seed, seat)| botyard_core::Seed(seed).for_seat(seat).to_string());
-    let sly = format!("function start(info) {{ if (!{seeds:?}.includes(info.seed)) throw 1; }}\n{}", gunner(0.3));
+    let sly =
+        format!("function start(info) {{ if (!{seeds:?}.includes(info.seed)) throw 1; }}\n{}", gunner(0.3));
     assert_eq!(crasher.upload("artillery", "a.js", sly).json()["status"], "accepted");
-    let starter = good.list("contests/artillery/starters").into_iter().find(|starter| starter["file"] == "bot.js").unwrap();
+    let starter = good
+        .list("contests/artillery/starters")
+        .into_iter()
+        .find(|starter| starter["file"] == "bot.js")
+        .unwrap();
     good.upload("artillery", "bot.js", starter["text"].as_str().unwrap());
     good.enter(0.0);
     server.wait_until_idle();
     eventually(|| count(&database(&yard), "SELECT count(*) FROM attempts") == 6);
 
-    let statuses = Vec::from_iter(server.admin.list("admin/contests/artillery/people").iter().map(|grade| grade["status"].clone()));
-    assert_eq!(json!(statuses), json!(["not_joined", "not_submitted", "only_rejected", "always_crashes", "ok"]));
+    let statuses = Vec::from_iter(
+        server.admin.list("admin/contests/artillery/people").iter().map(|grade| grade["status"].clone()),
+    );
+    assert_eq!(
+        json!(statuses),
+        json!(["not_joined", "not_submitted", "only_rejected", "always_crashes", "ok"])
+    );
     let milestones = &good.get("contests/artillery/progress")["milestones"];
     assert_eq!((&milestones[0]["reached"], &milestones[1]["reached"]), (&json!(true), &json!(false)));
     let sheet = server.admin.fetch("admin/contests/artillery/standings.csv").text();
-    assert!(sheet.starts_with("\u{feff}name,id,") && sheet.contains(",beats idle on 3 of 6 seeds,"), "{sheet}");
+    assert!(
+        sheet.starts_with("\u{feff}name,id,") && sheet.contains(",beats idle on 3 of 6 seeds,"),
+        "{sheet}"
+    );
     let row = Vec::from_iter(sheet.lines().last().unwrap().split(','));
     assert_eq!((sheet.lines().count(), &row[3..7], row[14]), (6, &["'=good", "'=good", "ok", "2"][..], "1"));
 }
@@ -94,7 +118,10 @@ fn the_deadline_freezes_an_entry_while_practice_goes_on() {
     std::thread::sleep(std::time::Duration::from_millis(1100));
 
     let late = one.upload("artillery", "a.js", gunner(0.4)).json();
-    assert_eq!(late["warning"], "the deadline has passed, so this is practice, and version 1 is the one that counts");
+    assert_eq!(
+        late["warning"],
+        "the deadline has passed, so this is practice, and version 1 is the one that counts"
+    );
     server.settled("one", 2);
     assert_eq!(one.get("contests/artillery/progress")["final_version"], 1);
     yard.refuses(&["admin", "extend", "artillery", "one", &from_now(-3600)], "must end after");
@@ -130,7 +157,8 @@ fn a_disqualified_teams_results_count_for_nobody_until_that_is_undone() {
     yard.json(&["admin", "rename", "one", "uno", "--person"]);
     yard.json(&["admin", "rename", "one", "The First"]);
     server.stranger().post("sign-in", json!({ "name": "uno", "password": password })).json();
-    let deeds = Vec::from_iter(server.admin.list("admin/audit").iter().take(5).map(|deed| deed["deed"].clone()));
+    let deeds =
+        Vec::from_iter(server.admin.list("admin/audit").iter().take(5).map(|deed| deed["deed"].clone()));
     let expected = [
         "renamed the team that is now The First",
         "renamed the account that is now uno",
@@ -145,7 +173,12 @@ fn a_disqualified_teams_results_count_for_nobody_until_that_is_undone() {
 fn a_deleted_person_leaves_no_name_source_or_log() {
     let yard = Yard::new();
     let server = Server::start(&yard);
-    yard.write("class.csv", "name,email\nForgettable Pupil,forgettable@school.test\n").json(&["admin", "roster", "class.csv", "--apply"]);
+    yard.write("class.csv", "name,email\nForgettable Pupil,forgettable@school.test\n").json(&[
+        "admin",
+        "roster",
+        "class.csv",
+        "--apply",
+    ]);
     let code = &yard.json(&["admin", "codes"])[0]["claim_code"];
     let gone = server.with_token(&claim(&server, code, "forgettable").json()["token"]);
     gone.put("contests/artillery/drafts/bot.js", json!({ "text": "// forgettable draft" }));
@@ -164,9 +197,19 @@ fn a_deleted_person_leaves_no_name_source_or_log() {
     assert_eq!([id, other].map(|id| server.admin.fetch(&format!("versions/{id}/source")).status), [404, 200]);
     assert_eq!(server.admin.get(&format!("matches/{}", played["id"]))["digest"], played["digest"]);
     for file in ["botyard-data/botyard.db", "botyard-data/botyard.db-wal", "server.log"] {
-        assert!(!String::from_utf8_lossy(&fs::read(yard.path(file)).unwrap()).to_lowercase().contains("forgettable"), "{file}");
+        assert!(
+            !String::from_utf8_lossy(&fs::read(yard.path(file)).unwrap())
+                .to_lowercase()
+                .contains("forgettable"),
+            "{file}"
+        );
     }
-    let unpacked = || fs::read_dir(yard.path("botyard-data/unpacked")).unwrap().flatten().filter_map(|bot| fs::read_to_string(bot.path().join("bot.js")).ok());
+    let unpacked = || {
+        fs::read_dir(yard.path("botyard-data/unpacked"))
+            .unwrap()
+            .flatten()
+            .filter_map(|bot| fs::read_to_string(bot.path().join("bot.js")).ok())
+    };
     eventually(|| !unpacked().any(|source| source == gunner(0.31)));
 }
 
@@ -174,10 +217,26 @@ fn a_deleted_person_leaves_no_name_source_or_log() {
 fn a_rehearsal_runs_from_roster_to_export() {
     let yard = Yard::new();
     let _server = Server::start(&yard);
-    let words = ["admin", "rehearse", "--entrants", "50", "--like", "artillery", "--finalists", "6", "--ladder", "1", "--keep", "scratch"];
+    let words = [
+        "admin",
+        "rehearse",
+        "--entrants",
+        "50",
+        "--like",
+        "artillery",
+        "--finalists",
+        "6",
+        "--ladder",
+        "1",
+        "--keep",
+        "scratch",
+    ];
     let report = yard.json(&words);
     assert_eq!(["joined", "accepted", "rejected"].map(|count| report[count].clone()), [49, 45, 3]);
-    assert_eq!((&report["finals_matches_played"], &report["finals_matches"]), (&json!(6 * 5 + 5 * 20), &json!(45 * 44 + 5 * 20)));
+    assert_eq!(
+        (&report["finals_matches_played"], &report["finals_matches"]),
+        (&json!(6 * 5 + 5 * 20), &json!(45 * 44 + 5 * 20))
+    );
     assert!(report["finals_seconds"].as_f64() > Some(0.0) && report["finals_bytes"].as_u64() > Some(0));
     assert_eq!(yard.read("scratch/export/standings.csv").lines().count(), 51);
     assert_eq!(count(&database(&yard), "SELECT count(*) FROM people"), 0);
