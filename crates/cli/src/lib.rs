@@ -14,7 +14,9 @@ use std::io;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
-use crate::commands::{about, asm, check, compare, connect, fight, host, new, replay, tournament, tune, watch};
+use crate::commands::{
+    about, asm, check, compare, connect, fight, host, new, replay, tournament, tune, watch,
+};
 use crate::game_flags::GameFlags;
 use crate::output::Output;
 
