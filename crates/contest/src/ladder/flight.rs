@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use botyard_core::Seed;
-use botyard_jobs::{Failure, Fixture, Job, Outcome, Player, Recording};
+use botyard_jobs::{Failure, Fixture, Job, Outcome, Recording};
 use botyard_runner::random_bits;
 use rusqlite::Connection;
 
