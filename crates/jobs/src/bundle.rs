@@ -108,7 +108,16 @@ impl Bundle {
         for (path, content) in botyard_catalog::sources_of(file).map_err(|error| error.to_string())? {
             files.add(name(&path), &content[..])?;
         }
-        Self::with_entry(game, files.files, name(file))
+        let mut bundle = Self::with_entry(game, files.files, name(file))?;
+        // A confined bot reads the files beside it only if it is a folder, and so has the entry that a folder has.
+        if bundle.kind == Kind::Python && bundle.files.len() > 1 {
+            let (entry, content) = (format!("{ENTRY}.py"), bundle.files[&bundle.entry].clone());
+            if bundle.files.insert(entry.clone(), content).is_some() && bundle.entry != entry {
+                return Err(format!("it mentions the {entry} beside it; give it a folder of its own"));
+            }
+            (bundle.entry, bundle.is_file) = (entry, false);
+        }
+        Ok(bundle)
     }
 
     fn with_entry(

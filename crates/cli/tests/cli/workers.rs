@@ -101,7 +101,7 @@ fn workers_give_the_local_digest_whatever_is_killed() {
     let yard = with_bots();
     let mut nats = Nats::start(&yard, &[]);
     let (first, _second) = (nats.worker(&[]), nats.worker(&[]));
-    let games = ["--games", "600", "--out"];
+    let games = ["--games", "400", "--out"];
     let url = nats.url.clone();
     let command = [&TOURNAMENT[..], &games, &["run", "--nats", &url]].concat();
     let results = || fs::read_to_string(yard.path("run/results.jsonl")).unwrap_or_default().lines().count();

@@ -67,6 +67,7 @@ export function Code(props: Props) {
         Prec.highest([LOOK, keymap.of([{ key: "Mod-Enter", run }])]),
         keymap.of([indentWithTab]),
         oneDark,
+        EditorView.lineWrapping,
         lintGutter(),
         LANGUAGES[latest.current.kind] ?? [],
         EditorView.contentAttributes.of({ "aria-label": "Your bot's code" }),

@@ -14,7 +14,9 @@ fn entered<'a>(yard: &'a Yard, flags: &[&str]) -> (Server<'a>, Vec<Caller>) {
         &[&["--settle-matches", "2", "--bracket-size", "4", "--bracket-games", "4"], flags].concat(),
     );
     let teams = Vec::from_iter((0..5).map(|team| server.join(&format!("<team {team}>"))));
-    (0..4).for_each(|team| drop(teams[team].enter(0.26 + 0.02 * team as f64)));
+    for (team, power) in teams.iter().zip([0.26, 0.28, 0.3, 0.32]) {
+ team.enter(power);
+ }
     teams[4]
         .upload(
             "artillery",
