@@ -13,16 +13,19 @@ use axum::serve::Listener;
 use botyard_core::{Greeting, Outbox};
 use botyard_links::{BOT_PATH, Socket};
 use botyard_runner::{Guest, Timeout};
+use hyper::server::conn::http1;
+use hyper_util::rt::TokioIo;
+use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::Semaphore;
 
 use super::Plan;
+use super::callers::Callers;
 use super::lobby::{Lobby, Waiting};
 use crate::Viewer;
 
 /// Clients that have connected and are not yet ready. Later ones are refused.
 const MAX_ARRIVING: usize = 128;
-const REQUEST_TIME: Duration = Duration::from_secs(10);
 const GREETING_TIME: Duration = Duration::from_secs(60);
 const GREETING_MESSAGES: usize = 64;
 
@@ -58,21 +61,24 @@ impl Door {
                 }
             });
         }
-        let (sender, browsers) = mpsc::channel(64);
-        let mut listener = TcpListener::from_std(web.listener)?;
-        tokio::spawn(async move {
-            loop {
-                let (arrival, door, sender) = (self.next(&mut listener).await, self.clone(), sender.clone());
-                tokio::spawn(async move {
-                    match tokio::time::timeout(REQUEST_TIME, door.is_bot(&arrival.tcp)).await {
-                        Ok(Ok(true)) => door.admit(arrival, false),
-                        Ok(Ok(false)) => drop(sender.send((arrival.tcp, arrival.peer)).await),
-                        Ok(Err(_)) | Err(_) => {}
-                    }
-                });
+        let (mut listener, mut callers) = (TcpListener::from_std(web.listener)?, Callers::default());
+        loop {
+            let arrival = self.next(&mut listener).await;
+            callers.take(self.clone().answer(arrival, routes.clone())).await;
+        }
+    }
+
+    /// Ends when the connection does, or has become a bot's or a spectator's.
+    async fn answer(self: Arc<Self>, arrival: Arrival, routes: Router) {
+        match self.is_bot(&arrival.tcp).await {
+            Ok(true) => self.admit(arrival, false),
+            Ok(false) => {
+                let (tcp, routes) = (TokioIo::new(arrival.tcp), TowerToHyperService::new(routes));
+                // A failure is the caller's own.
+                let _ = http1::Builder::new().serve_connection(tcp, routes).with_upgrades().await;
             }
-        });
-        axum::serve(Browsers { browsers, address: web.address }, routes).await
+            Err(_) => {}
+        }
     }
 
     async fn next(&self, listener: &mut TcpListener) -> Arrival {
@@ -154,23 +160,5 @@ impl Door {
             }
         }
         Err(format!("it was not ready after {GREETING_MESSAGES} messages"))
-    }
-}
-
-struct Browsers {
-    browsers: mpsc::Receiver<(TcpStream, SocketAddr)>,
-    address: SocketAddr,
-}
-
-impl Listener for Browsers {
-    type Io = TcpStream;
-    type Addr = SocketAddr;
-
-    async fn accept(&mut self) -> (TcpStream, SocketAddr) {
-        self.browsers.recv().await.expect("the door stays open")
-    }
-
-    fn local_addr(&self) -> io::Result<SocketAddr> {
-        Ok(self.address)
     }
 }

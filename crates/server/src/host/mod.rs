@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "a live host keeps time by the clock")]
 
+mod callers;
 mod door;
 mod feed;
 mod lobby;

@@ -1,3 +1,7 @@
+use std::io::{ErrorKind, Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::{Hosted, Peer};
@@ -126,7 +130,29 @@ fn a_spectator_that_does_not_read_is_dropped_and_never_waited_for() {
             .map(|text| text.len())
             .sum::<usize>();
     }
-    std::thread::sleep(std::time::Duration::from_secs(11));
+    std::thread::sleep(Duration::from_secs(11));
     let received: usize = std::iter::from_fn(|| asleep.hear()).map(|text| text.len()).sum();
     assert!(received < bytes);
+}
+
+#[test]
+fn idle_http_connections_make_way_for_bots_and_spectators() {
+    let yard = Yard::new();
+    let mut host = artillery(&yard, &["--one", "1"]);
+    let mut early = host.open("/monitor");
+    let requests = ["GET / HTTP/1.1\r\nHost: loc", "GET /nothing HTTP/1.1\r\nHost: localhost\r\n\r\n", ""];
+    let idle = Vec::from_iter(requests.iter().cycle().take(150).map(|request| {
+        let mut tcp = TcpStream::connect(&host.address).unwrap();
+        tcp.write_all(request.as_bytes()).unwrap();
+        tcp
+    }));
+    let (mut late, mut bot) = (host.open("/monitor"), host.bot("mine"));
+    for mut oldest in &idle[..requests.len()] {
+        oldest.set_read_timeout(Some(Duration::from_secs(5))).unwrap();
+        let end = oldest.read_to_end(&mut Vec::new()).map_err(|error| error.kind());
+        assert_ne!(end, Err(ErrorKind::WouldBlock), "it is still open");
+    }
+    bot.get_ready();
+    bot.play_on();
+    assert_eq!(steps(&watch(&mut early)), steps(&watch(&mut late)));
 }
