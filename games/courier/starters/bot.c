@@ -4,6 +4,7 @@
 // `botyard rules courier` has the rules. `make` builds it natively, and `make wasm` as WebAssembly.
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "botyard/botyard.h"
@@ -75,6 +76,12 @@ Action act(const Obs *obs) {
     ids[count++] = package->id;
   }
   if (count) return (Action){.bid = SOME(bid), .pick = SOME({ids, count})};
+
+  // Neighbours take turns to give way, or they could knock a package from each other for ever.
+  for (size_t i = 0; i < obs->robots.count && (obs->turn / 4 + obs->id) % 3 == 0; i++) {
+    int gap = abs(square_at(obs->robots.items[i].at) - at);
+    if (gap == 1 || gap == row_length) return (Action){.bid = SOME(bid), .drop = SOME({NULL, 0})};
+  }
 
   // Plan again at the end of the route, or when a push has taken us off it.
   if (!moves || route[moves - 1].from != at) {

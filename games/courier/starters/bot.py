@@ -48,6 +48,11 @@ def act(obs: Obs) -> Action:
     if wanted:
         return {"bid": bid, "pick": wanted}
 
+    # Neighbours take turns to give way, or they could knock a package from each other for ever.
+    beside = any(abs(r["at"][0] - at[0]) + abs(r["at"][1] - at[1]) == 1 for r in obs["robots"])
+    if beside and (obs["turn"] // 4 + obs["id"]) % 3 == 0:
+        return {"bid": bid, "drop": []}
+
     # Plan again at the end of the route, or when a push has taken us off it.
     if not route or route[-1][0] != at:
         route[:] = shortest_walk(at, {(p["to"][0], p["to"][1]) for p in obs["carrying"]} or sources)

@@ -52,6 +52,12 @@ impl Bot for Mine {
             return Action { pick: Some(wanted), ..paid };
         }
 
+        // Neighbours take turns to give way, or they could knock a package from each other for ever.
+        let is_beside = |[x, y]: Square| x.abs_diff(obs.at[0]) + y.abs_diff(obs.at[1]) == 1;
+        if (obs.turn / 4 + obs.id) % 3 == 0 && obs.robots.iter().any(|robot| is_beside(robot.at)) {
+            return Action { drop: Some(Vec::new()), ..paid };
+        }
+
         // Plan again at the end of the route, or when a push has taken us off it.
         if self.route.last().is_none_or(|(from, _)| *from != obs.at) {
             let goals: BTreeSet<_> = obs.carrying.iter().map(|package| package.to).collect();

@@ -47,6 +47,10 @@ export function act(obs: Obs): Action {
   }
   if (pick.length) return { bid, pick };
 
+  // Neighbours take turns to give way, or they could knock a package from each other for ever.
+  const beside = obs.robots.some((robot) => [1, ROW].includes(Math.abs(index(robot.at) - at)));
+  if (beside && (Math.floor(obs.turn / 4) + obs.id) % 3 === 0) return { bid, drop: [] };
+
   // Plan again at the end of the route, or when a push has taken us off it.
   if (route.at(-1)?.from !== at) {
     const destinations = new Set(obs.carrying.map((parcel) => index(parcel.to)));
