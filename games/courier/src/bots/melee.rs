@@ -22,25 +22,26 @@ pub struct Ending {
     pub crowd: Melee,
     /// How often each robot was pushed, which is how many packages it may have dropped.
     pub pushes: [u8; MOST_ROBOTS],
-    /// Whether our command ran.
-    pub acted: bool,
+    /// Those whose command ran and was not a move, so that they may have picked or dropped.
+    pub handled: SeatSet,
 }
 
 impl Ending {
     pub fn before(mut crowd: Melee) -> Self {
         crowd.begin_turn();
-        Self { crowd, pushes: [0; MOST_ROBOTS], acted: false }
+        Self { crowd, pushes: [0; MOST_ROBOTS], handled: SeatSet::NONE }
     }
 
     #[inline]
     pub fn after(mut self, board: &Board, robot: usize, step: Step) -> Self {
-        self.acted |= robot == ME && self.crowd.may_act(ME);
         if let Some(direction) = step {
             self.crowd
                 .run_move(board, robot, direction)
                 .pushed
                 .iter()
                 .for_each(|robot| self.pushes[robot] += 1);
+        } else if self.crowd.may_act(robot) {
+            self.handled = self.handled.with(robot);
         }
         self
     }

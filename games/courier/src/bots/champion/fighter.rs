@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use botyard_core::{Rng, Start};
 
 use super::habits::Habits;
-use super::tactics::{self, Foe, Prices, Tactics};
+use super::tactics::{self, Foe, Prices, Tactics, Task};
 use crate::bots::flood::Field;
 use crate::bots::melee::{self, ME, Melee, Step};
 use crate::bots::scout::Scout;
 use crate::{Action, Command, Courier, Event, Obs, RobotId};
 
 /// The share of its weight that a package knocked from a rival is worth, and what it adds if it can be lifted.
-const SPILT: f32 = 0.1;
+const SPILT: f32 = 0.15;
 const LIFTABLE: f32 = 0.7;
 /// The share of its weight that one knocked from us costs.
 const FUMBLED: f32 = 0.8;
@@ -30,6 +30,7 @@ pub struct Prospects {
     pub rate: f32,
     /// The weight that it knows or guesses to be lying about.
     pub lying: f32,
+    pub task: Option<Task>,
 }
 
 /// The last turn, if one rival alone was near.
@@ -46,7 +47,7 @@ pub struct Fighter {
     habits: BTreeMap<RobotId, Habits>,
     purse: u32,
     bout: Option<Bout>,
-    /// The turns that it has spent near rivals since it last delivered.
+    /// Goes up on each turn of a scuffle and down on each quiet one. A delivery clears it.
     harried: u32,
     score: u64,
     rng: Rng,
@@ -68,7 +69,7 @@ impl Fighter {
                 habits.learn(scout.board(), &bout.crowd, (bout.step, bout.bid), |end| {
                     end.crowd.at[..2] == [obs.at, rival.at]
                         && end.crowd.alive.contains(ME)
-                        && (!bout.handled || end.acted == picked)
+                        && (!bout.handled || end.handled.contains(ME) == picked)
                 });
             }
             let was_shoved = bout.as_ref().is_some_and(|bout| {
@@ -108,15 +109,22 @@ impl Fighter {
             let loot = (LIFTABLE * liftable + SPILT * load) / cargo.len().max(1) as f32;
             let loot = loot * (1.0 - self.harried as f32 / PATIENCE).max(0.0);
             let kill = (load + 2.0 * share) / obs.rivals().count() as f32;
-            Foe { habits: &self.habits[&rival.id], kill, loot, packages: cargo.len() }
+            Foe {
+                habits: &self.habits[&rival.id],
+                kill,
+                loot,
+                packages: cargo.len(),
+                room: obs.capacity as f32 - load,
+            }
         };
         let (planned_step, stay) = match planned {
             Command::Move(direction) => (Some(*direction), Command::WAIT),
             handling => (None, handling.clone()),
         };
         let (foes, crowd) = (rivals.iter().copied().map(foe).collect(), melee::melee(obs, &rivals));
-        let has_task = stay != Command::WAIT || planned_step.is_some();
-        let tactics = Tactics { board: scout.board(), from_goal, has_task, prices, foes, money: obs.money };
+        let (task, is_laden) = (prospects.task, !obs.carrying.is_empty());
+        let tactics =
+            Tactics { board: scout.board(), from_goal, task, is_laden, prices, foes, money: obs.money };
         let (step, mut bid) = tactics.decide(crowd, planned_step);
         if bid > 4 {
             // So that a rival cannot learn to beat it by one.
@@ -145,11 +153,12 @@ impl Fighter {
         // Money that the rest of the game needs is worth what it would deliver. The remainder is only for fights.
         let spare = money - 1.5 * ahead / rate;
         let price = if spare > 0.0 { rate.min(THRIFT * death / spare) } else { rate };
-        let fumble = if obs.carrying.is_empty() {
-            0.0
+        let usual = if obs.carrying.is_empty() {
+            scout.usual_weight()
         } else {
-            FUMBLED * obs.load as f32 / obs.carrying.len() as f32 + rate
+            obs.load as f32 / obs.carrying.len() as f32
         };
+        let fumble = FUMBLED * usual + rate;
         let turn = rate * (3.0 * self.harried as f32 / PATIENCE - 0.5).max(1.0);
         (Prices { turn, money: price, death, fumble }, share)
     }

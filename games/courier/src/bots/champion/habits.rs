@@ -218,3 +218,18 @@ fn beats(ours: i64, theirs: usize) -> f32 {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rival_that_passes_up_chances_to_kill_is_feared_less() {
+        let board = Board::from_rows(&["~..."], false).ok().unwrap();
+        let (crowd, mut habits) = (Melee::new([Square::new(2, 1), Square::new(3, 1)]), Habits::new(5000));
+        let chance_of_attack = |habits: &Habits| habits.odds(&board, &crowd, 1, true)[Direction::W as usize];
+        assert!(chance_of_attack(&habits) > 0.7);
+        (0..6).for_each(|_| habits.learn(&board, &crowd, (None, 1), |end| end.crowd == crowd));
+        assert!(chance_of_attack(&habits) < 0.3, "{}", chance_of_attack(&habits));
+    }
+}

@@ -10,6 +10,7 @@ use crate::{Command, Obs, PackageId, Square};
 pub struct Visit {
     pub at: Square,
     pub picks: bool,
+    pub weight: i64,
     packages: Vec<Name>,
     /// The weight that could be carried from here to the plan's end without getting in its way.
     slack: i64,
@@ -28,6 +29,7 @@ impl Itinerary {
             visits.push_front(Visit {
                 at: market.atlas.square(stop.site),
                 picks: stop.picks,
+                weight: stop.weight,
                 packages: Vec::new(),
                 slack,
             });

@@ -18,6 +18,7 @@ use self::guess::Guesses;
 use self::itinerary::Itinerary;
 use self::market::Surveyor;
 use self::search::Search;
+use self::tactics::Task;
 use super::flood::Flood;
 use super::scout::{Scout, resign};
 use super::sketch;
@@ -133,6 +134,11 @@ impl Bot<Courier> for Champion {
         sketch::way(notebook, from_goal, obs.at);
         sketch::stops(notebook, self.itinerary.visits.iter().map(|visit| (visit.at, !visit.picks)));
 
+        self.prospects.task = self
+            .itinerary
+            .visits
+            .front()
+            .map(|visit| Task { picks: visit.picks, weight: visit.weight as f32 });
         let action = self.fighter.act(&self.scout, obs, from_goal, &planned, self.prospects);
         if action.command != planned {
             sketch::alarm(notebook, obs.at);

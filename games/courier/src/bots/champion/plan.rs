@@ -199,7 +199,7 @@ impl Plan {
         let (from_source, from_destination) = (market.atlas.row(from), market.atlas.row(lane.to));
         let haul = from_source[usize::from(lane.to)];
         let most_gain = stock.weight.min(market.capacity) as f32 + 0.01;
-        // The turns that a detour adds between stop `index` and the next, and by way of the row's own site.
+        // The steps from the row's site to the stop after `index`, less those of the leg that this replaces.
         let leave = |row: &[i32], index: usize| {
             stops.get(index + 1).map_or(0, |next| row[usize::from(next.site)] - stops[index].onward)
         };

@@ -37,7 +37,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// Cuts or extends the plan to a good length for searching, and then searches. Gives the plan's rate.
+    /// Cuts or extends the plan to a good length, and then searches. Gives the weight that it delivers in a turn.
     pub fn run(market: &'a Market, plan: &mut Plan, money: u32, work: usize, rng: &'a mut Rng) -> f64 {
         let money = money as i32;
         let mut search =

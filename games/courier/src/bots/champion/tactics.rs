@@ -18,6 +18,9 @@ const LONGEST_LINE: usize = 8;
 const FURTHER_TURNS: u8 = 2;
 /// What is expected of a later turn counts for this share, so that it does not put off what it can do now.
 const LATER: f32 = 0.9;
+/// The share of a task's weight that is gained by getting it done, and lost if a rival picks there first.
+const SECURED: f32 = 0.3;
+const FORESTALLED: f32 = 0.5;
 
 /// What things are worth now, in points.
 #[derive(Clone, Copy)]
@@ -28,19 +31,28 @@ pub struct Prices {
     pub fumble: f32,
 }
 
+/// What is to be picked or delivered at the goal.
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub picks: bool,
+    pub weight: f32,
+}
+
 pub struct Foe<'a> {
     pub habits: &'a Habits,
     pub kill: f32,
     /// The worth of making it drop one package, and how many it has.
     pub loot: f32,
     pub packages: usize,
+    /// The weight that it can still pick up, at a guess.
+    pub room: f32,
 }
 
 pub struct Tactics<'a> {
     pub board: &'a Board,
     pub from_goal: &'a Field,
-    /// Whether there is something to pick or drop at the goal.
-    pub has_task: bool,
+    pub task: Option<Task>,
+    pub is_laden: bool,
     pub prices: Prices,
     pub foes: Vec<Foe<'a>>,
     pub money: u32,
@@ -131,21 +143,28 @@ impl Look<'_> {
     }
 
     fn value(&mut self, before: Moment, step: Step, end: &Ending) -> f32 {
-        let Tactics { from_goal, prices, foes, has_task, .. } = self.tactics;
+        let Tactics { from_goal, prices, foes, task, is_laden, .. } = self.tactics;
         if !end.crowd.alive.contains(ME) {
             return -prices.death;
         }
         let [was, is] =
             [before.crowd.at[ME], end.crowd.at[ME]].map(|at| from_goal.steps(at).unwrap_or(0) as f32);
-        let works = *has_task && !before.is_done && was == 0.0 && step.is_none() && end.acted;
+        let task = task.filter(|_| !before.is_done);
+        let works = task.filter(|_| was == 0.0 && end.handled.contains(ME));
         let progress = match before.is_done {
-            true => f32::from(end.acted && step.is_some()),
-            // A rival may take the packages if they are left for a turn.
-            false if works => 2.0,
+            true => f32::from(step.is_some() && end.pushes[ME] == 0),
+            false if works.is_some() => 1.0,
             false => was - is,
         };
-        let mut value = prices.turn * (progress - 1.0) - prices.fumble * f32::from(end.pushes[ME]);
+        let mut value = prices.turn * (progress - 1.0) + works.map_or(0.0, |task| SECURED * task.weight);
+        if *is_laden || before.is_done || works.is_some() {
+            value -= prices.fumble * f32::from(end.pushes[ME]);
+        }
         for (robot, foe) in (1..).zip(foes) {
+            let is_at_goal = from_goal.steps(before.crowd.at[robot]) == Some(0);
+            if let Some(task) = task.filter(|task| task.picks && is_at_goal && end.handled.contains(robot)) {
+                value -= FORESTALLED * task.weight.min(foe.room.max(0.0));
+            }
             let packages = foe.packages.saturating_sub(before.robbed.into());
             value += match end.crowd.alive.contains(robot) {
                 // What it drops against a wall stays under it.
@@ -154,7 +173,7 @@ impl Look<'_> {
                 false => foe.kill,
             };
         }
-        let is_done = before.is_done || works || !has_task && is == 0.0;
+        let is_done = before.is_done || works.is_some() || task.is_none() && is == 0.0;
         let robbed = (before.robbed + end.pushes[1]).min(foes[0].packages.min(3) as u8);
         value + LATER * self.outlook(Moment { crowd: end.crowd, is_done, robbed, ..before })
     }

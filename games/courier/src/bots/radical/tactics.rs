@@ -1,7 +1,7 @@
 //! Close quarters: the chances of dying, killing and advancing decide the move and the bid.
 
 use crate::bots::flood::Field;
-use crate::bots::melee::{self, Ending, ME, MOST_ROBOTS, STEPS, Step};
+use crate::bots::melee::{self, Ending, ME, MOST_ROBOTS, STEPS};
 use crate::bots::scout::Scout;
 use crate::{Action, Command, Obs};
 
@@ -41,11 +41,11 @@ pub fn decide(
         Command::Move(direction) => (Some(*direction), Command::WAIT),
         handling => (None, handling.clone()),
     };
-    let value = |step: Step, end: &Ending| {
+    let mut value = |end: &Ending| {
         if !end.crowd.alive.contains(ME) {
             return -DEATH;
         }
-        let handled = step.is_none() && end.acted && stay != Command::WAIT;
+        let handled = end.handled.contains(ME) && stay != Command::WAIT;
         let advance = steps_from(obs.at) - steps_from(end.crowd.at[ME]) + 2.0 * f32::from(handled);
         let kills = crowd.alive.without(end.crowd.alive).iter().count() as f32;
         let fumbles = obs.carrying.len().min(end.pushes[ME].into()) as f32;
@@ -54,7 +54,7 @@ pub fn decide(
     let others =
         STEPS.into_iter().filter(|&step| step != planned_step && melee::is_sane(board, &crowd, ME, step));
     let options = [planned_step].into_iter().chain(others).map(|step| {
-        let by_place = melee::weigh(board, &crowd, &odds, step, &mut |end| value(step, end));
+        let by_place = melee::weigh(board, &crowd, &odds, step, &mut value);
         (step, best_bid(&by_place[..=rivals.len()], obs.money))
     });
     let (step, (_, bid)) =

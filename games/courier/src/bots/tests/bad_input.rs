@@ -62,7 +62,7 @@ fn packages_that_weigh_nothing_are_delivered_even_with_no_capacity() {
 
 #[test]
 fn a_package_that_another_robot_took() {
-    // Both robots stand on package 0, and the rival is quicker. It then takes it over the water.
+    // Both robots stand on package 0, and the rival is quicker. It then drowns with it.
     let orders = [([2, 2], [1, 2], 50), ([6, 2], [5, 2], 8)];
     let config = Config { starts: vec![[2, 2]; 2], ..scenario(&[".....@", "#~####"], &orders) };
     for player in PLAYERS {

@@ -62,7 +62,7 @@ fn the_cache_grows_outward_with_more_work() {
 
 #[test]
 fn only_the_nearest_thousand_points_are_interesting() {
-    // The cluster to the east is a better route than any among the sparse bases, if it is noticed.
+    // The delivery to the east is worth more than any base, but is further off than all of them.
     let first_move = |sparse: usize| {
         let row = |y: usize| {
             String::from_iter((0..60).map(|x| {
