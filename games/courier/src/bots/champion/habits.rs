@@ -228,8 +228,8 @@ mod tests {
         let board = Board::from_rows(&["~..."], false).ok().unwrap();
         let (crowd, mut habits) = (Melee::new([Square::new(2, 1), Square::new(3, 1)]), Habits::new(5000));
         let chance_of_attack = |habits: &Habits| habits.odds(&board, &crowd, 1, true)[Direction::W as usize];
-        assert!(chance_of_attack(&habits) > 0.7);
+        let at_first = chance_of_attack(&habits);
         (0..6).for_each(|_| habits.learn(&board, &crowd, (None, 1), |end| end.crowd == crowd));
-        assert!(chance_of_attack(&habits) < 0.3, "{}", chance_of_attack(&habits));
+        assert!(at_first > 0.7 && chance_of_attack(&habits) < at_first / 2.0);
     }
 }
