@@ -71,7 +71,7 @@ impl Script {
         let random_state = context.data_mut().rng.bits() | 1;
         guest::store(context, layout::RANDOM_STATE, &random_state.to_le_bytes())?;
 
-        let mut request = Vec::new();
+        let (mut request, inbox) = (Vec::new(), quickjs.inbox(context).await?);
         loop {
             charge(context, price::CALL).await?;
             guest::wait_for_input(context).await?;
@@ -80,13 +80,13 @@ impl Script {
                 return Ok(());
             }
             charge(context, request.len() as u64 * price::BYTE_READ).await?;
-            answer(context, &quickjs, &request).await?;
+            answer(context, &quickjs, &request, inbox).await?;
         }
     }
 }
 
-async fn answer(context: &mut Context<'_>, quickjs: &QuickJs, json: &[u8]) -> Result<()> {
-    let request = quickjs.parse(context, json).await?;
+async fn answer(context: &mut Context<'_>, quickjs: &QuickJs, json: &[u8], inbox: u32) -> Result<()> {
+    let request = quickjs.parse(context, json, inbox).await?;
     // Only an adapter has a use for the text.
     let json = if realm(context).adapter.is_empty() {
         layout::UNDEFINED

@@ -19,6 +19,7 @@ pub type Handle = u32;
 
 const EXCEPTION_TAG: u64 = 6;
 const STRING_TAGS: [i32; 2] = [-7, -6];
+const INBOX_BYTES: usize = 4 << 10;
 const EVAL_COMPILE_ONLY: u32 = 1 << 5;
 
 pub fn unwrap(context: &mut Context, handle: Handle) -> Result<Value> {
@@ -86,12 +87,24 @@ impl QuickJs {
         Ok(value)
     }
 
-    pub async fn parse(&self, context: &mut Context<'_>, json: &[u8]) -> Result<Value> {
+    /// Room for a usual request, for the life of the instance. Each call into the module switches stacks, so
+    /// a `malloc` and a `free` for every request would show.
+    pub async fn inbox(&self, context: &mut Context<'_>) -> Result<u32> {
+        self.c_string(context, &[0; INBOX_BYTES]).await
+    }
+
+    pub async fn parse(&self, context: &mut Context<'_>, json: &[u8], inbox: u32) -> Result<Value> {
         let binary = transcode(json)?;
-        let address = self.c_string(context, &binary).await?;
+        let address = if binary.len() <= INBOX_BYTES {
+            store(context, inbox, &binary).map(|()| inbox)?
+        } else {
+            self.c_string(context, &binary).await?
+        };
         let value =
             self.read_object.call_async(&mut *context, (CONTEXT, address, binary.len() as u32, 0)).await?;
-        self.free.call_async(&mut *context, address).await?;
+        if address != inbox {
+            self.free.call_async(&mut *context, address).await?;
+        }
         self.unless_thrown(context, value).await
     }
 
@@ -113,7 +126,7 @@ impl QuickJs {
     }
 
     pub async fn release(&self, context: &mut Context<'_>, value: Value) -> Result<()> {
-        self.free_value.call_async(context, (CONTEXT, value)).await
+        if value == UNDEFINED { Ok(()) } else { self.free_value.call_async(context, (CONTEXT, value)).await }
     }
 
     pub async fn release_handle(&self, context: &mut Context<'_>, handle: Handle) -> Result<()> {

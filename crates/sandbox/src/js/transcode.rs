@@ -5,8 +5,8 @@
 //! a bot gets with what `JSON.parse` gives.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -14,6 +14,7 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 const VERSION: u8 = 29;
 const NO_CHECKSUM: [u8; 4] = [0xff; 4];
 const TEXT_KEY: u8 = 1;
+const KEY_SLOTS: usize = 64;
 
 mod tag {
     pub const NULL: u8 = 1;
@@ -28,40 +29,48 @@ mod tag {
 
 pub fn transcode(json: &[u8]) -> serde_json::Result<Vec<u8>> {
     let buffer = || Vec::with_capacity(2 * json.len());
-    let mut writer = Writer { keys: BTreeMap::new(), head: buffer(), body: buffer() };
+    let mut writer = Writer { slots: [const { (0..0, 0) }; _], keys: 0, head: buffer(), body: buffer() };
     writer.head.push(VERSION);
     writer.head.extend(NO_CHECKSUM);
     let key_count = reserve_count(&mut writer.head);
     (&mut writer).deserialize(&mut serde_json::Deserializer::from_slice(json))?;
-    fill_count(&mut writer.head, key_count, writer.keys.len());
-    writer.head.extend(writer.body);
+    fill_count(&mut writer.head, key_count, writer.keys);
+    writer.head.append(&mut writer.body);
     Ok(writer.head)
 }
 
-struct Writer<'a> {
-    /// Each distinct key is written once, in the head, and the body gives its number.
-    keys: BTreeMap<Cow<'a, str>, usize>,
+struct Writer {
+    /// Keys are written in the head, and the body gives their numbers. Each slot has the place and number of
+    /// the latest key that hashed to it. A key that has lost its slot is written again, which does no harm.
+    slots: [(Range<usize>, usize); KEY_SLOTS],
+    keys: usize,
     head: Vec<u8>,
     body: Vec<u8>,
 }
 
-impl<'a> Writer<'a> {
-    fn key(&mut self, key: Cow<'a, str>) {
+impl Writer {
+    fn key(&mut self, key: &str) {
         // QuickJS looks up a key that could be an array's index as a number, never as text.
         let index = key.parse::<i32>().ok().filter(|&index| index >= 0 && index.to_string() == key);
         if let Some(index) = index {
             return leb128(&mut self.body, (index as usize) << 1 | 1);
         }
-        let next = self.keys.len() + 1;
-        let number = *self.keys.entry(key).or_insert_with_key(|key| {
-            self.head.push(TEXT_KEY);
-            string(&mut self.head, key);
-            next
-        });
-        leb128(&mut self.body, number << 1);
+        let start = self.head.len();
+        self.head.push(TEXT_KEY);
+        string(&mut self.head, key);
+        let hash = key.bytes().fold(0, |hash: usize, byte| hash.wrapping_mul(37).wrapping_add(byte.into()));
+        let (place, number) = &mut self.slots[hash % KEY_SLOTS];
+        if self.head[place.clone()] == self.head[start..] {
+            self.head.truncate(start);
+        } else {
+            self.keys += 1;
+            (*place, *number) = (start..self.head.len(), self.keys);
+        }
+        leb128(&mut self.body, *number << 1);
     }
 }
 
+#[inline]
 fn leb128(out: &mut Vec<u8>, mut number: usize) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
@@ -87,7 +96,10 @@ fn fill_count(out: &mut Vec<u8>, place: usize, count: usize) {
 
 /// Latin-1 where that will do, and otherwise UTF-16.
 fn string(out: &mut Vec<u8>, text: &str) {
-    if text.chars().all(|character| character <= '\u{ff}') {
+    if text.is_ascii() {
+        leb128(out, text.len() << 1);
+        out.extend_from_slice(text.as_bytes());
+    } else if text.chars().all(|character| character <= '\u{ff}') {
         leb128(out, text.chars().count() << 1);
         out.extend(text.chars().map(|character| character as u8));
     } else {
@@ -96,7 +108,7 @@ fn string(out: &mut Vec<u8>, text: &str) {
     }
 }
 
-impl<'a> DeserializeSeed<'a> for &mut Writer<'a> {
+impl<'a> DeserializeSeed<'a> for &mut Writer {
     type Value = ();
 
     fn deserialize<D: Deserializer<'a>>(self, json: D) -> Result<(), D::Error> {
@@ -104,7 +116,7 @@ impl<'a> DeserializeSeed<'a> for &mut Writer<'a> {
     }
 }
 
-impl<'a> Visitor<'a> for &mut Writer<'a> {
+impl<'a> Visitor<'a> for &mut Writer {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -164,7 +176,7 @@ impl<'a> Visitor<'a> for &mut Writer<'a> {
         self.body.push(tag::OBJECT);
         let (place, mut count) = (reserve_count(&mut self.body), 0);
         while let Some(Key(key)) = fields.next_key()? {
-            self.key(key);
+            self.key(&key);
             fields.next_value_seed(&mut *self)?;
             count += 1;
         }
