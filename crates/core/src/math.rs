@@ -1,8 +1,15 @@
 //! Geometry that gives the same bits on every machine. Angles are in degrees, anticlockwise from +x.
 
+use std::hint::select_unpredictable;
 use std::ops::{Add, Mul, Sub};
 
 pub use libm;
+
+/// `if` without a branch, for a condition that the processor cannot guess.
+#[inline]
+pub fn select(condition: bool, if_true: f64, if_false: f64) -> f64 {
+    f64::from_bits(select_unpredictable(condition, if_true.to_bits(), if_false.to_bits()))
+}
 
 /// The sine and cosine, to within 3e-16, and exact at multiples of 90. Tanks need these on every tick, and an
 /// angle in degrees reduces exactly, which makes this several times quicker than `libm`.
@@ -14,8 +21,9 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
     let quarters = degrees * (1.0 / 90.0) + ROUNDER;
     let x = (degrees - (quarters - ROUNDER) * 90.0).to_radians();
     let (sin, cos) = (x * taylor(x * x, const { terms(1) }), taylor(x * x, const { terms(0) }));
-    let (sin, cos) = if quarters.to_bits() & 1 == 0 { (sin, cos) } else { (cos, 0.0 - sin) };
-    if quarters.to_bits() & 2 == 0 { (sin, cos) } else { (0.0 - sin, 0.0 - cos) }
+    let (is_even, is_upper) = (quarters.to_bits() & 1 == 0, quarters.to_bits() & 2 == 0);
+    let (sin, cos) = (select(is_even, sin, cos), select(is_even, cos, 0.0 - sin));
+    (select(is_upper, sin, 0.0 - sin), select(is_upper, cos, 0.0 - cos))
 }
 
 /// The coefficients of the cosine's series from power 0, or of the sine's from power 1.
@@ -62,7 +70,7 @@ pub fn slew(from: f64, to: f64, limit: f64) -> f64 {
 /// Moves by at most `limit`.
 #[inline]
 pub fn approach(from: f64, to: f64, limit: f64) -> f64 {
-    if (to - from).abs() <= limit { to } else { from + limit.copysign(to - from) }
+    select((to - from).abs() <= limit, to, from + limit.copysign(to - from))
 }
 
 /// How long a shot at `shot_speed` flies before it meets a target that is at `offset` and keeps its `velocity`.

@@ -198,23 +198,28 @@ impl<G: Game> Match<G> {
             notebook.turn_to(step);
         }
         let input = &mut self.inputs[seat];
-        let fault = if let Player::Typed(bot) = player {
-            // Straight into its place: each copy of a freshly written action stalls the processor.
-            *input = Input::Act { action: bot.act(obs, notebook), work: notebook.take_work() };
-            matches!(input, Input::Act { action, .. } if !G::is_finite(action)).then(not_finite)
+        if let Player::Typed(bot) = player {
+            let is_finite = bot.answer(obs, notebook, input);
+            if !is_finite || notebook.has_slips() {
+                self.note_troubles(seat, (!is_finite).then(not_finite));
+            }
         } else {
             let (answer, work) =
                 (player.act(step, obs, notebook).map_err(blame(name))?, notebook.take_work());
-            answer.map(|action| *input = Input::Act { action, work }).err()
-        };
-        if notebook.has_slips() {
-            self.slips.extend(notebook.take_slips().into_iter().map(|cause| Correction { seat, cause }));
-        }
-        if let Some(fault) = fault {
-            note_fault(&mut self.referee, seat, &fault, notebook);
-            *input = Input::Failed(fault.kind);
+            let fault = answer.map(|action| *input = Input::Act { action, work }).err();
+            self.note_troubles(seat, fault);
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn note_troubles(&mut self, seat: Seat, fault: Option<Fault>) {
+        let notebook = &mut self.places[seat].notebook;
+        self.slips.extend(notebook.take_slips().into_iter().map(|cause| Correction { seat, cause }));
+        if let Some(fault) = fault {
+            note_fault(&mut self.referee, seat, &fault, notebook);
+            self.inputs[seat] = Input::Failed(fault.kind);
+        }
     }
 
     /// Asks a seat what it would do now, and holds it to nothing.
@@ -292,6 +297,7 @@ fn note_fault<G: Game>(referee: &mut Referee<G>, seat: Seat, fault: &Fault, note
     notebook.fault(fault);
 }
 
+#[inline]
 pub(crate) fn blame(bot: &str) -> impl FnOnce(io::Error) -> PlayError {
     move |cause| PlayError::Host { bot: bot.into(), cause }
 }

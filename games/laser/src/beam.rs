@@ -38,7 +38,7 @@ impl Laser {
         let (from, path) = (tank.position, Vec2::from_degrees(angle));
         let (width, damage) = (laser.width * power, tank.specs.damage * power);
 
-        let (mut length, tile) = self.terrain.grid.cast(from, path, f64::INFINITY).expect("every ray ends");
+        let (mut length, tile) = self.terrain.grid.cast(from, path);
         let mut stopped_by = Stop::Tile(tile);
         for seat in self.alive.iter().filter(|&seat| seat != shooter) {
             let offset = self.tanks[seat].position - from;

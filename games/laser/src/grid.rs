@@ -1,9 +1,11 @@
 //! Which tiles are in the way, as one bit each. What lies outside the arena is in the way too, so one test
 //! serves for obstacles and edges, and every ray ends.
 
-use botyard_core::math::Vec2;
+use std::hint::select_unpredictable;
 
-use crate::rounding::{FRACTION_BITS, fixed};
+use botyard_core::math::{Vec2, select};
+
+use crate::rounding::{FRACTION_BITS, SLACK, fixed};
 
 /// The side of a tile, in metres.
 pub const TILE: f64 = 32.0;
@@ -84,19 +86,14 @@ impl Grid {
         self.0.get(row.wrapping_add(MARGIN) as usize).copied().unwrap_or(u64::MAX)
     }
 
-    /// `count` bits of a row, eastward from `start`.
-    #[inline]
-    fn bits(&self, start: Tile, count: i32) -> u64 {
-        self.row(start.row).rotate_right(start.column.wrapping_add(MARGIN) as u32) & ((1 << count) - 1)
-    }
-
     #[inline]
     pub fn is_blocked(&self, tile: Tile) -> bool {
-        self.bits(tile, 1) == 1
+        self.row(tile.row) & bit(tile.column) != 0
     }
 
     pub fn is_clear(&self, corner: Tile, columns: i32, rows: i32) -> bool {
-        (0..rows).all(|row| self.bits(corner.offset(0, row), columns) == 0)
+        let rows = self.0.get((corner.row + MARGIN) as usize..).and_then(|rest| rest.get(..rows as usize));
+        rows.is_some_and(|rows| rows.iter().fold(0, |all, row| all | row) & span(corner.column, columns) == 0)
     }
 
     pub fn block(&mut self, corner: Tile, columns: i32, rows: i32) {
@@ -123,8 +120,9 @@ impl Grid {
     /// Whether a circle that is narrower than a tile overlaps a blocked one.
     #[inline]
     pub fn touches(&self, centre: Vec2, radius: f64) -> bool {
-        let low = Tile::at(centre - Vec2::new(TILE / 2.0, TILE / 2.0));
-        let is_near = self.bits(low, 2) | self.bits(Tile::new(low.column, low.row.wrapping_add(1)), 2) != 0;
+        let reach = Vec2::new(1.0, 1.0) * (radius + SLACK).min(TILE / 2.0);
+        let (low, high) = (Tile::at(centre - reach), Tile::at(centre + reach));
+        let is_near = (self.row(low.row) | self.row(high.row)) & (bit(low.column) | bit(high.column)) != 0;
         is_near && self.squared_clearance(centre) < radius * radius
     }
 
@@ -141,46 +139,55 @@ impl Grid {
         nearest
     }
 
-    /// The first blocked tile on a ray, and how many times `path` the ray travels to it, if under `limit`.
+    /// How many times `path` a ray travels to the first blocked tile, and that tile.
     #[inline]
-    pub fn cast(&self, from: Vec2, path: Vec2, limit: f64) -> Option<(f64, Tile)> {
-        let mut tile = Tile::at(from);
-        let inside = from - tile.corner();
-        let (mut x, mut y) = (Crossings::new(inside.x, path.x), Crossings::new(inside.y, path.y));
-        let mut travelled = 0.0;
-        while travelled < limit {
-            if self.is_blocked(tile) {
-                return Some((travelled, tile));
-            }
-            if x.next < y.next {
-                (travelled, x.next, tile.column) = (x.next, x.next + x.interval, tile.column + x.step);
-            } else {
-                (travelled, y.next, tile.row) = (y.next, y.next + y.interval, tile.row + y.step);
-            }
+    pub fn cast(&self, from: Vec2, path: Vec2) -> (f64, Tile) {
+        let start = Tile::at(from);
+        let inside = from - start.corner();
+        let (x, y) = (Axis::new(inside.x, path.x), Axis::new(inside.y, path.y));
+        // Negative while the next column comes sooner than the next row.
+        let mut lead = if y.rate == 0.0 { -1 } else { fixed(x.gap * y.rate - y.gap * x.rate) };
+        let (per_column, per_row, mut tile) = (fixed(TILE * y.rate), -fixed(TILE * x.rate), start);
+        while !self.is_blocked(tile) {
+            let is_across = lead < 0;
+            lead += select_unpredictable(is_across, per_column, per_row);
+            tile = tile.offset(x.step * i32::from(is_across), y.step * i32::from(!is_across));
         }
-        None
+        (x.time_to_cross(tile.column - start.column).max(y.time_to_cross(tile.row - start.row)), tile)
     }
 
-    /// Tests all the tiles that the line crosses in one row at once. That is several times quicker than
-    /// [`Self::cast`], whose choice of axis at each tile is hard to predict.
+    /// Tests all the tiles that the line crosses in one row at once, which is quicker than [`Self::cast`].
+    #[inline]
     pub fn is_in_sight(&self, from: Vec2, to: Vec2) -> bool {
-        let (low, high) = if from.y < to.y { (from, to) } else { (to, from) };
+        let is_rising = from.y < to.y;
+        let end = |one: Vec2, other: Vec2| {
+            Vec2::new(select(is_rising, one.x, other.x), select(is_rising, one.y, other.y))
+        };
+        let (low, high) = (end(from, to), end(to, from));
         let (first, last) = (Tile::at(low).row, Tile::at(high).row);
         let rows = self.0.get((first + MARGIN) as usize..=(last + MARGIN) as usize);
         let Some((top, below)) = rows.and_then(<[_]>::split_last) else { return false };
 
-        let bit = |x: i64| 1u64.rotate_left((x >> TILE_BITS) as u32).rotate_left(MARGIN as u32);
+        let bit = |x: i64| bit((x >> TILE_BITS) as i32);
         let slope = (high.x - low.x) / (high.y - low.y);
         let rise = (f64::from(first + 1) * TILE - low.y).min(high.y - low.y);
         // Only a line that rises by a whole tile uses the stride, and then it is in range.
         let (mut leaves_at, stride) = (fixed(low.x + slope * rise), fixed(slope * TILE));
-        let (mut enters, mut blocked) = (bit(fixed(low.x)), 0);
+        let mut enters = bit(fixed(low.x));
         for row in below {
-            blocked |= row & from_bit_to_bit(enters, bit(leaves_at));
+            if row & from_bit_to_bit(enters, bit(leaves_at)) != 0 {
+                return false;
+            }
             (enters, leaves_at) = (bit(leaves_at), leaves_at.wrapping_add(stride));
         }
-        blocked | top & from_bit_to_bit(enters, bit(fixed(high.x))) == 0
+        top & from_bit_to_bit(enters, bit(fixed(high.x))) == 0
     }
+}
+
+/// A column's place in a row.
+#[inline]
+fn bit(column: i32) -> u64 {
+    (1u64 << MARGIN).rotate_left(column as u32)
 }
 
 /// Both bits, and all between them.
@@ -193,19 +200,23 @@ fn span(column: i32, columns: i32) -> u64 {
     ((1 << columns) - 1) << (column + MARGIN)
 }
 
-/// When a ray crosses the tile borders of one axis.
-struct Crossings {
-    next: f64,
-    interval: f64,
+/// How a ray moves along one axis.
+struct Axis {
+    /// The distance to the first tile border.
+    gap: f64,
+    rate: f64,
     step: i32,
 }
 
-impl Crossings {
+impl Axis {
     #[inline]
     fn new(inside: f64, rate: f64) -> Self {
-        let (gap, step) = if rate < 0.0 { (inside, -1) } else { (TILE - inside, 1) };
-        let slowness = 1.0 / rate.abs();
-        let next = if slowness.is_finite() { gap * slowness } else { f64::INFINITY };
-        Self { next, interval: TILE * slowness, step }
+        let step = if rate < 0.0 { -1 } else { 1 };
+        Self { gap: select(rate < 0.0, inside, TILE - inside).max(0.0), rate: rate.abs(), step }
+    }
+
+    #[inline]
+    fn time_to_cross(&self, borders: i32) -> f64 {
+        select(borders == 0, 0.0, (self.gap + TILE * f64::from(borders.abs() - 1)) / self.rate)
     }
 }

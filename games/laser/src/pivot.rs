@@ -1,6 +1,6 @@
 //! A hull or a turret, which turns toward its order at a limited rate.
 
-use botyard_core::math::{Vec2, turn_between, wrap};
+use botyard_core::math::{Vec2, select, turn_between, wrap};
 
 /// An angle with its unit vector.
 #[derive(Clone, Copy, Debug)]
@@ -46,15 +46,15 @@ impl Pivot {
     pub fn turn(&mut self) {
         let (now, rate) = (self.now, self.rate);
         self.remaining -= rate.degrees.abs();
-        self.now = if self.remaining <= 0.0 {
-            self.ordered
-        } else {
-            let (Vec2 { x, y }, Vec2 { x: cos, y: sin }) = (now.unit, rate.unit);
-            let degrees = now.degrees + rate.degrees;
-            Angle {
-                degrees: if (0.0..360.0).contains(&degrees) { degrees } else { wrap(degrees) },
-                unit: Vec2::new(x * cos - y * sin, x * sin + y * cos),
-            }
+        let (Vec2 { x, y }, Vec2 { x: cos, y: sin }) = (now.unit, rate.unit);
+        let (has_arrived, ordered) = (self.remaining <= 0.0, self.ordered);
+        let degrees = select(has_arrived, ordered.degrees, now.degrees + rate.degrees);
+        self.now = Angle {
+            degrees: if (0.0..360.0).contains(&degrees) { degrees } else { wrap(degrees) },
+            unit: Vec2::new(
+                select(has_arrived, ordered.unit.x, x * cos - y * sin),
+                select(has_arrived, ordered.unit.y, x * sin + y * cos),
+            ),
         };
     }
 }

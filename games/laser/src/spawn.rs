@@ -56,11 +56,14 @@ pub fn battery(terrain: &Terrain, rng: &mut Rng) -> Vec2 {
 
 fn nearest_open(terrain: &Terrain, taken: &Grid, point: Vec2) -> Option<Tile> {
     let wish = Tile::at(point);
+    let is_open = |&tile: &Tile| terrain.contains(tile) && !taken.is_blocked(tile);
+    if is_open(&wish) {
+        return Some(wish);
+    }
     let distance = |tile: &Tile| (tile.centre() - point).dot(tile.centre() - point);
-    (0..terrain.columns.max(terrain.rows)).find_map(|reach| {
+    (1..terrain.columns.max(terrain.rows)).find_map(|reach| {
         let corner = wish.offset(-(reach as i32), -(reach as i32));
         let square = Tile::all(2 * reach + 1, 2 * reach + 1).map(|tile| corner.offset(tile.column, tile.row));
-        let open = square.filter(|&tile| terrain.contains(tile) && !taken.is_blocked(tile));
-        open.min_by(|one, other| distance(one).total_cmp(&distance(other)))
+        square.filter(is_open).min_by(|one, other| distance(one).total_cmp(&distance(other)))
     })
 }

@@ -41,6 +41,7 @@ pub struct Tank {
 
 impl Tank {
     /// It faces the middle of the arena.
+    #[inline]
     pub fn new(config: &Config, team: Team, position: Vec2) -> Self {
         let inward = Vec2::new(config.width(), config.height()) * 0.5 - position;
         let facing = Pivot::new(inward.degrees().round());
@@ -96,7 +97,7 @@ impl Tank {
     pub fn drive(&mut self, config: &Config) {
         self.turret.turn();
         self.heading.turn();
-        let boost = if self.is_using(Special::Boost) { config.boost.factor } else { 1.0 };
+        let boost = [1.0, config.boost.factor][usize::from(self.is_using(Special::Boost))];
         let top_speed = self.specs.top_speed * boost;
         let wanted = -at_most(-at_most(self.ordered_speed, top_speed), top_speed * config.engine.reverse);
         self.speed = approach(self.speed, wanted, self.specs.acceleration * boost);
@@ -109,10 +110,10 @@ impl Tank {
         self.charge = at_most(self.charge + recharge, 1.0);
         self.shield = at_most(self.shield + self.specs.shield_rate, self.specs.shield);
         self.gain_energy(self.specs.energy_rate, config);
-        if self.special.is_some() {
-            self.special_ticks = self.special_ticks.saturating_sub(1);
-            self.special = self.special.filter(|_| self.special_ticks > 0);
+        if self.special_ticks == 1 {
+            self.special = None;
         }
+        self.special_ticks = self.special_ticks.saturating_sub(1);
     }
 
     #[inline]

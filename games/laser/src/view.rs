@@ -134,17 +134,18 @@ impl Feature {
 }
 
 impl Laser {
-    #[inline(always)]
     pub(crate) fn sees_point(&self, viewer: &Tank, point: Vec2) -> bool {
         viewer.specs.covers(viewer.turret.now.unit, point - viewer.position)
             && self.terrain.grid.is_in_sight(viewer.position, point)
     }
 
-    #[inline(always)]
     pub(crate) fn sees_tank(&self, viewer: &Tank, tank: &Tank) -> bool {
-        self.sees_point(viewer, tank.position)
-            && (!tank.is_using(Special::Cloak)
-                || (tank.position - viewer.position).length() <= self.config.cloak.seen_within)
+        self.sees_point(viewer, tank.position) && !self.is_cloaked_from(viewer, tank)
+    }
+
+    fn is_cloaked_from(&self, viewer: &Tank, tank: &Tank) -> bool {
+        tank.is_using(Special::Cloak)
+            && (tank.position - viewer.position).length() > self.config.cloak.seen_within
     }
 }
 
@@ -172,22 +173,44 @@ pub fn observe(game: &Laser, seat: Seat, obs: &mut Obs) {
     obs.map_updates.clear();
     game.terrain.patches_since(me.informed_at, &mut obs.map_updates);
 
-    obs.enemies = 0;
     obs.tanks.clear();
     obs.features.clear();
-    let feature = |kind, at: Vec2| Feature { kind, x: tenths(at.x), y: tenths(at.y) };
-    for (other, tank) in game.tanks.iter().enumerate().filter(|&(other, _)| other != seat) {
-        let (is_alive, enemy) = (tank.died_at.is_none(), tank.team != me.team);
-        obs.enemies += u32::from(is_alive & enemy);
-        match game.sees_tank(me, tank) {
-            true if is_alive => obs.tanks.push(sighting(other, enemy, tank)),
-            true => obs.features.push(feature(FeatureKind::Wreck, tank.position)),
-            false => {}
+    // Whether a thing is in the cone is hard to predict, so all are tested before any is branched on.
+    let covers = |point: Vec2| u64::from(me.specs.covers(me.turret.now.unit, point - me.position));
+    let (mut covered, mut enemies) = (0, 0);
+    for &battery in game.batteries.iter().rev() {
+        covered = covered << 1 | covers(battery);
+    }
+    for tank in game.tanks.iter().rev() {
+        covered <<= 1;
+        if !std::ptr::eq(tank, me) {
+            covered |= covers(tank.position);
+            enemies += u32::from(tank.died_at.is_none() & (tank.team != me.team));
         }
     }
-    for &battery in &game.batteries {
-        if game.sees_point(me, battery) {
-            obs.features.push(feature(FeatureKind::Battery, battery));
+    obs.enemies = enemies;
+    if covered != 0 {
+        look(game, me, covered, obs);
+    }
+}
+
+/// `covered` has a bit for each tank and then for each battery, which is set if that is in the cone.
+#[inline(never)]
+fn look(game: &Laser, me: &Tank, mut covered: u64, obs: &mut Obs) {
+    let feature = |kind, at: Vec2| Feature { kind, x: tenths(at.x), y: tenths(at.y) };
+    while covered != 0 {
+        let index = covered.trailing_zeros() as usize;
+        covered &= covered - 1;
+        let tank = game.tanks.get(index);
+        let at = tank.map_or_else(|| game.batteries[index - game.tanks.len()], |tank| tank.position);
+        if !game.terrain.grid.is_in_sight(me.position, at) {
+            continue;
+        }
+        match tank {
+            None => obs.features.push(feature(FeatureKind::Battery, at)),
+            Some(tank) if game.is_cloaked_from(me, tank) => {}
+            Some(tank) if tank.died_at.is_some() => obs.features.push(feature(FeatureKind::Wreck, at)),
+            Some(tank) => obs.tanks.push(sighting(index, tank.team != me.team, tank)),
         }
     }
 }

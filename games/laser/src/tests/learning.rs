@@ -62,7 +62,7 @@ proptest! {
         let obs = field.obs(0);
         for (index, &whisker) in (0..).zip(&features(&obs)[23..39]) {
             let path = Vec2::from_degrees(obs.heading + 22.5 * f64::from(index));
-            let distance = field.game.terrain.grid.cast(obs.position(), path, 96.0).map_or(96.0, |hit| hit.0);
+            let distance = field.game.terrain.grid.cast(obs.position(), path).0.min(96.0);
             prop_assert!((f64::from(whisker) - (1.0 - distance / 96.0)).abs() < 1e-3, "whisker {index}");
         }
     }

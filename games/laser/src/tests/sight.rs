@@ -106,7 +106,7 @@ proptest! {
     ) {
         let grid: Grid = crate::maps::layout(&Config::default(), Seed(seed)).unwrap().terrain.grid;
         let (from, path) = (Vec2::new(x.into(), y.into()), Vec2::from_degrees(angle));
-        let (distance, tile) = grid.cast(from, path, f64::INFINITY).unwrap();
+        let (distance, tile) = grid.cast(from, path);
         prop_assert!(grid.is_blocked(tile));
         prop_assert!(distance == 0.0 || Tile::at(from + path * (distance + 1e-7)) == tile);
         for step in 0..(distance * 4.0) as u32 {
@@ -121,7 +121,7 @@ proptest! {
         for _ in 0..50 {
             let [from, far] = [(); 2].map(|()| Vec2::new(rng.between(-20.0, 1044.0), rng.between(-20.0, 1044.0)));
             for to in [far, from, Vec2::new(far.x, from.y), Vec2::new(from.x, far.y)] {
-                prop_assert_eq!(grid.is_in_sight(from, to), grid.cast(from, to - from, 1.0).is_none());
+                prop_assert_eq!(grid.is_in_sight(from, to), grid.cast(from, to - from).0 >= 1.0);
             }
         }
     }
