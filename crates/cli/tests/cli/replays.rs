@@ -93,6 +93,20 @@ fn a_slip_of_the_hand_overwrites_neither_a_bot_nor_a_replay() {
         &["replay", "export", "match.replay", "--format", "html", "--out", "match.replay"],
         "would be lost",
     );
+    let export = ["replay", "export", "match.replay", "--out"];
+    yard.write("notes", "keep me");
+    for (rest, cause) in [
+        (&["mine.py"][..], "no format has the ending `.py`"),
+        (&["mine.py", "--format", "jsonl"], "mine.py exists, and would be lost"),
+        (&["notes"], "notes exists, and would be lost"),
+        (&["./match.replay", "--public"], "is the replay itself"),
+    ] {
+        yard.refuses(&[&export[..], rest].concat(), cause);
+    }
+    assert!(yard.read("mine.py").contains("def act") && yard.read("notes") == "keep me");
+    for again in ["match.jsonl"; 2] {
+        yard.json(&[&export[..], &[again]].concat());
+    }
     yard.json(&[&FIGHT[..], &["match.replay"]].concat());
     yard.json(&[&FIGHT[..], &["new/folder/match.replay"]].concat());
     yard.json(&["replay", "verify", "new/folder/match.replay"]);

@@ -1,7 +1,8 @@
+use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use botyard_core::LogFormat;
 use botyard_runner::replay::ReplayError;
 use clap::Args;
@@ -37,7 +38,7 @@ enum Format {
 }
 
 impl Format {
-    /// Takes a format's name, or any file's ending.
+    /// Takes a format's name, or a file's ending.
     fn named(name: &str, game: &str) -> Result<Self> {
         if let Some((owner, format)) = log_formats().find(|(_, format)| format.name == name) {
             let owner = owner.info().id;
@@ -47,7 +48,11 @@ impl Format {
         Ok(match name {
             "html" | "htm" => Self::Html,
             "replay" => Self::Replay,
-            _ => Self::Jsonl,
+            "jsonl" | "ndjson" | "" => Self::Jsonl,
+            _ => {
+                let known = Vec::from_iter(OWN_FORMATS.into_iter().chain(log_format_names())).join(", ");
+                bail!("no format has the ending `.{name}`; end --out in one of {known}, or give --format")
+            }
         })
     }
 }
@@ -58,8 +63,10 @@ impl Export {
         if self.public {
             replay = replay.into_public();
         }
-        let by_ending = || Some(self.out.as_ref()?.extension()?.to_str()?.to_lowercase());
-        let format = Format::named(&self.format.or_else(by_ending).unwrap_or_default(), &replay.header.game)?;
+        let ending =
+            self.out.as_deref().and_then(Path::extension).map(|end| end.to_string_lossy().to_lowercase());
+        let name = self.format.as_deref().or(ending.as_deref()).unwrap_or_default();
+        let format = Format::named(name, &replay.header.game)?;
         let write = |out: &mut dyn Write| {
             match format {
                 Format::Jsonl => replay.write_json_lines(out).map_err(keep_io_error)?,
@@ -75,12 +82,10 @@ impl Export {
             Some(path) => {
                 if matches!(format, Format::Replay) {
                     files::check_replay_target(path)?;
+                    let is_source = fs::canonicalize(path).ok() == Some(fs::canonicalize(&self.file)?);
+                    ensure!(!is_source, "{} is the replay itself; choose another name", path.display());
                 } else {
-                    ensure!(
-                        files::is_replay(path)? != Some(true),
-                        "{} is a replay, and would be lost",
-                        path.display()
-                    );
+                    check_is_replaceable(path, ending.as_deref() == Some(name))?;
                 }
                 files::write(path, write)?;
                 output.print(&json!({ "out": path.to_string_lossy() }), String::new)?;
@@ -99,6 +104,19 @@ impl Export {
             }
         }
         Ok(Verdict::Done)
+    }
+}
+
+/// Only a file with the format's own ending is taken for an earlier export.
+fn check_is_replaceable(path: &Path, has_ending_of_format: bool) -> Result<()> {
+    // A link such as /dev/stdout is written through, whatever it leads to.
+    let is_stream = path.starts_with("/dev");
+    match files::is_replay(path)? {
+        Some(true) => bail!("{} is a replay, and would be lost", path.display()),
+        Some(false) if !has_ending_of_format && !is_stream => {
+            bail!("{} exists, and would be lost; choose another name", path.display())
+        }
+        _ => Ok(()),
     }
 }
 
