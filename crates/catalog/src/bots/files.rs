@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use botyard_links::{Process, Python};
-use botyard_runner::{AnyGame, Entrant, Source};
+use botyard_runner::{AnyGame, Entrant, Source, did_you_mean};
 use botyard_sandbox::Metered;
 
 use super::{Trust, confined, house};
@@ -17,8 +17,11 @@ pub fn entrant(game: &dyn AnyGame, written: &str, trust: Trust) -> Result<Entran
             format!("{error}; did you mean `house:{written}`?")
         } else if written.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok()) {
             format!("{error}; did you mean `http://{written}`?")
+        } else if written.rsplit_once('@').is_some_and(|(bot, _)| Path::new(bot).exists()) {
+            "params are written `BOT@NAME=NUMBER,NAME=NUMBER`".into()
         } else {
-            format!("{error}; a bot is a file, a folder, `house:NAME`, \"cmd:COMMAND\" or a URL")
+            let hint = nearest_bot(game, path);
+            format!("{error}{hint}; a bot is a file, a folder, `house:NAME`, \"cmd:COMMAND\" or a URL")
         }
     })?;
     let (name, source) = if metadata.is_dir() {
@@ -55,36 +58,57 @@ fn file(game: &dyn AnyGame, path: &Path, folder: Option<PathBuf>, trust: Trust) 
             return confined::executable(path, folder);
         }
         Process::new(path, [""; 0])
-    } else if let Some(other) = crate::games().iter().find(|other| is_in_language_of(&***other, &path)) {
-        return Err(format!("a program in this language plays only {}", other.info().id));
     } else {
-        return Err("it is neither a .py, .js or .wasm file nor executable; mark it with `chmod +x`, or name its interpreter with \"cmd:…\"".into());
+        return Err(why_source_cannot_play(&path).unwrap_or_else(|| "it is neither a .py, .js or .wasm file nor executable; mark it with `chmod +x`, or name its interpreter with \"cmd:…\"".into()));
     };
     Ok(Source::Linked(Arc::new(process.in_folder(folder))))
+}
+
+fn nearest_bot(game: &dyn AnyGame, missing: &Path) -> String {
+    let beside =
+        fs::read_dir(Path::new(".").join(missing).with_file_name("")).into_iter().flatten().flatten();
+    let bots = beside.filter(|file| is_playable(game, &file.path()));
+    let names = Vec::from_iter(bots.filter_map(|file| file.file_name().into_string().ok()));
+    did_you_mean(&missing.file_name().unwrap_or_default().to_string_lossy(), names.iter().map(String::as_str))
+}
+
+/// For source that needs a build, or is in another game's language.
+fn why_source_cannot_play(path: &Path) -> Option<String> {
+    if let Some(other) = crate::games().iter().find(|other| is_in_language_of(&***other, path)) {
+        return Some(format!("a program in this language plays only {}", other.info().id));
+    }
+    ["c", "cc", "cpp", "rs", "ts"].iter().find(|extension| has_extension(path, extension))?;
+    let name = path.file_name()?.display();
+    let builds = [("Makefile", "make"), ("package.json", "npm run build")];
+    Some(match builds.iter().find(|(recipe, _)| path.with_file_name(recipe).exists()) {
+        Some((_, command)) => {
+            format!("`{name}` must be built: run `{command}` in its folder, and name the folder")
+        }
+        None => format!("`{name}` must be built: name the executable, .js or .wasm file that it gives"),
+    })
 }
 
 /// Source files may lie beside the entry, as `bot.c` does beside `bot`.
 fn entry_of(game: &dyn AnyGame, folder: &Path) -> Result<PathBuf, String> {
     let files = fs::read_dir(folder).map_err(|error| error.to_string())?.flatten().map(|file| file.path());
-    let is_entry = |path: &PathBuf| {
-        path.file_stem().is_some_and(|stem| stem == "bot")
-            && (has_extension(path, "py")
-                || is_metered(path)
-                || is_in_language_of(game, path)
-                || is_executable(path))
-    };
-    let mut entries: Vec<_> = files.filter(is_entry).collect();
+    let (mut entries, sources): (Vec<_>, Vec<_>) = files
+        .filter(|path| path.file_stem().is_some_and(|stem| stem == "bot"))
+        .partition(|path| is_playable(game, path));
     entries.sort();
     match &entries[..] {
         [entry] => Ok(entry.clone()),
-        [] => Err(
-            "the folder has no `bot.py`, `bot.js` or `bot.wasm`, and no executable named `bot` or `bot.*`"
-                .into(),
-        ),
+        [] => Err(sources.iter().find_map(|source| why_source_cannot_play(source)).unwrap_or_else(|| {
+            let own = game.language().map(|extension| format!("`bot.{extension}`, ")).unwrap_or_default();
+            format!("the folder has no {own}`bot.py`, `bot.js` or `bot.wasm`, and no executable named `bot` or `bot.*`")
+        })),
         [first, second, ..] => {
             Err(format!("the folder has two entries, {} and {}", first.display(), second.display()))
         }
     }
+}
+
+fn is_playable(game: &dyn AnyGame, path: &Path) -> bool {
+    has_extension(path, "py") || is_metered(path) || is_in_language_of(game, path) || is_executable(path)
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

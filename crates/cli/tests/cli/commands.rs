@@ -111,6 +111,9 @@ fn games_rules_and_maps_can_be_read_by_people_and_programs() {
 fn bad_input_names_its_cause() {
     let yard = Yard::new();
     yard.write("notes.txt", "hello").write("utf16.toml", b"\xff\xfer\0").write("empty/readme", "");
+    yard.write("hunter.py", "").write("loose.c", "").write("rover/bot.asm", "");
+    yard.json(&["new", "artillery", "in-c", "--lang", "c"]);
+    yard.json(&["new", "artillery", "in-ts", "--lang", "ts"]);
     yard.refuses(&["fight", "artilery", "house:idle", "house:idle"], "did you mean `artillery`?");
     yard.refuses(&DUEL[..3], "artillery takes 2 bots, not 1");
     yard.refuses(&["tournament", "artillery", "house:idle"], "at least two bots");
@@ -119,7 +122,13 @@ fn bad_input_names_its_cause() {
         ("rookie", "did you mean `house:rookie`?"),
         ("localhost:8001", "did you mean `http://localhost:8001`?"),
         ("missing.py", "bot `missing.py`: No such file"),
+        ("hunter", "did you mean `hunter.py`?"),
+        ("hunter.py@aim", "params are written `BOT@NAME=NUMBER"),
         ("notes.txt", "chmod +x"),
+        ("in-c", "`bot.c` must be built: run `make`"),
+        ("in-ts/bot.ts", "`bot.ts` must be built: run `npm run build`"),
+        ("loose.c", "`loose.c` must be built: name the executable"),
+        ("rover", "plays only assembler"),
         ("empty", "has no `bot.py`"),
         ("cmd:", "the command is empty"),
         ("cmd:no-such-program", "`no-such-program` is not a program"),
