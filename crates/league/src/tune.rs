@@ -73,13 +73,21 @@ pub struct Tuned {
     pub path: Vec<Params>,
 }
 
+struct Trials {
+    /// For each nudge, how much better it did than its opposite, from -1 to 1.
+    leads: Vec<f64>,
+    /// Whether any nudge played otherwise than its opposite.
+    had_effect: bool,
+}
+
 impl Tuning<'_> {
     pub fn matches(self) -> u64 {
-        self.moves() * NUDGES * self.games_in_a_trial()
+        (self.knobs.len() as u64 + self.moves()) * NUDGES * self.games_in_a_trial()
     }
 
     pub fn play(self, court: &mut dyn Court) -> Result<Tuned, LeagueError> {
-        let (mut path, mut had_effect) = (vec![vec![0.5; self.knobs.len()]], false);
+        (0..self.knobs.len()).try_for_each(|knob| self.require_effect(court, knob))?;
+        let mut path = vec![vec![0.5; self.knobs.len()]];
         let settling = self.moves() as f64 / 10.0 + 1.0;
         for number in 0..self.moves() {
             let mut position = path[path.len() - 1].clone();
@@ -89,18 +97,13 @@ impl Tuning<'_> {
             let mut nudge =
                 || Vec::from_iter(self.knobs.iter().map(|_| if rng.chance(0.5) { size } else { -size }));
             let nudges = Vec::from_iter((0..NUDGES).map(|_| nudge()));
-            let leads = self.try_out(court, number, &position, &nudges, &mut had_effect)?;
+            let leads = self.try_out(court, number, &position, &nudges)?.leads;
             for (knob, position) in position.iter_mut().enumerate() {
                 let slope = leads.iter().zip(&nudges).map(|(lead, nudge)| lead / nudge[knob]).sum::<f64>()
                     / NUDGES as f64;
                 *position = (*position + gain * slope).clamp(0.0, 1.0);
             }
             path.push(position);
-            if !had_effect {
-                let names = Vec::from_iter(self.knobs.iter().map(|knob| knob.name.as_str())).join("`, `");
-                let advice = "the bot must read them from `params` in its start message";
-                return Err(LeagueError::Refused(format!("changing `{names}` changed no match; {advice}")));
-            }
         }
         // Each move is noisy, and the average of the later ones much less so.
         let later = &path[path.len() / 2..];
@@ -114,15 +117,28 @@ impl Tuning<'_> {
         })
     }
 
-    /// For each nudge, how much better it did than its opposite, from -1 to 1.
+    /// Moves one knob alone, by up to its whole range. A misspelt one would otherwise be tuned to noise.
+    fn require_effect(self, court: &mut dyn Court, knob: usize) -> Result<(), LeagueError> {
+        let middle = vec![0.5; self.knobs.len()];
+        let nudges = Vec::from_iter((1..=NUDGES).map(|trial| {
+            let mut nudge = vec![0.0; self.knobs.len()];
+            nudge[knob] = 0.5 * trial as f64 / NUDGES as f64;
+            nudge
+        }));
+        if self.try_out(court, self.moves() + knob as u64, &middle, &nudges)?.had_effect {
+            return Ok(());
+        }
+        let advice = "the bot must read it from `params` in its start message";
+        Err(LeagueError::Refused(format!("changing `{}` changed no match; {advice}", self.knobs[knob].name)))
+    }
+
     fn try_out(
         self,
         court: &mut dyn Court,
         number: u64,
         position: &[f64],
         nudges: &[Vec<f64>],
-        had_effect: &mut bool,
-    ) -> Result<Vec<f64>, LeagueError> {
+    ) -> Result<Trials, LeagueError> {
         let games = self.games_in_a_trial();
         let fixture = |index: u64| {
             let (trial, game) = (index / games, index % games);
@@ -157,8 +173,7 @@ impl Tuning<'_> {
             Ok(ControlFlow::Continue(()))
         })?;
         let differs = |trial: &[u64]| trial[..trial.len() / 2] != trial[trial.len() / 2..];
-        *had_effect |= digests.chunks(games as usize).any(differs);
-        Ok(leads)
+        Ok(Trials { leads, had_effect: digests.chunks(games as usize).any(differs) })
     }
 
     fn games_in_a_trial(self) -> u64 {

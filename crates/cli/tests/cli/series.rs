@@ -194,7 +194,8 @@ fn tune_improves_a_mistuned_starter_and_resumes() {
 fn params_that_are_bad_or_unread_are_refused() {
     let yard = with_lobber();
     yard.refuses(
-        &[&["tune", "artillery", "lobber.js", "--param", "raech=0..1"], &PLAIN[..]].concat(),
+        &[&["tune", "artillery", "lobber.js", "--param", "reach=0..2", "--param", "raech=0..1"], &PLAIN[..]]
+            .concat(),
         "changing `raech` changed no match",
     );
     yard.refuses(&["tune", "artillery", "lobber.js", "--param", "reach=1"], "NAME=LOW..HIGH");

@@ -3,7 +3,7 @@ use botyard_league::{Knob, Tuning};
 use crate::simulation::{Simulation, seeding};
 
 fn knobs() -> [Knob; 3] {
-    ["aim=0..10", "range=-500..500", "useless=0..1"].map(|knob| knob.parse().unwrap())
+    ["aim=0..10", "range=-500..500", "faint=0..1"].map(|knob| knob.parse().unwrap())
 }
 
 #[test]
@@ -11,7 +11,7 @@ fn tuning_finds_the_top_of_a_hill_alone_or_against_a_gauntlet() {
     let bonus = |params: &botyard_core::Params| {
         let Some(aim) = params.get("aim") else { return 0.0 };
         let (aim, range) = ((aim - 8.0) / 10.0, (params["range"] + 300.0) / 1000.0);
-        -1500.0 * (aim * aim + range * range)
+        -1500.0 * (aim * aim + range * range) - params["faint"]
     };
     for (elos, seed) in
         [&[0.0][..], &[0.0, 0.0, -100.0]].into_iter().flat_map(|elos| (0..5).map(move |seed| (elos, seed)))
@@ -24,7 +24,7 @@ fn tuning_finds_the_top_of_a_hill_alone_or_against_a_gauntlet() {
 }
 
 #[test]
-fn a_bot_that_ignores_its_params_is_refused_after_one_move() {
+fn a_bot_that_ignores_its_params_is_refused_at_once() {
     let mut simulation = Simulation::of(&[0.0]);
     let refusal = Tuning { knobs: &knobs(), seeding: seeding(1), gauntlet: 0, games: 4000 }
         .play(&mut simulation)
