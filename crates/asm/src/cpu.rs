@@ -26,6 +26,8 @@ pub struct Cpu {
     pub(crate) failures: Vec<(usize, Error)>,
     pub(crate) cycles_per_tick: u32,
     pause: Pause,
+    /// The params that name no variable, until they have been reported.
+    stray_params: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,11 +45,14 @@ impl Cpu {
             (executable.program.clone(), Machine::new(executable, Devices::new(start)));
         let (mut bytes, _) = machine.parts();
         bytes.set_values(0, &program.data);
+        let mut stray_params = Vec::new();
         for (name, &value) in &start.params {
             if let Some(Meaning::Variable { address: address @ ..READ_ONLY, .. }) =
                 program.symbols.get(name).map(|symbol| symbol.meaning)
             {
                 bytes.set_values(address, &[value as f32]);
+            } else {
+                stray_params.push(name.clone());
             }
         }
         bytes.set_values(builtins::FIRST_FIXED, &builtins::fixed(&start.brief));
@@ -64,6 +69,7 @@ impl Cpu {
             failures: Vec::new(),
             cycles_per_tick,
             pause: Pause::Continues,
+            stray_params,
         }
     }
 
@@ -128,6 +134,9 @@ impl Cpu {
 
     #[inline]
     pub(crate) fn end_tick(&mut self, notebook: &mut Notebook) -> Action {
+        while let Some(name) = self.stray_params.pop() {
+            notebook.slip(format!("the param `{name}` was ignored, because no `dd` line has that name"));
+        }
         if notebook.is_kept() {
             self.take_notes(notebook);
         }

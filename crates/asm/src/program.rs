@@ -38,7 +38,7 @@ impl Program {
     pub fn from_path(path: &Path) -> Result<Self, Diagnostics> {
         let path = if path.is_dir() { path.join("bot.asm") } else { path.into() };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let unreadable = |error| refusal(&name, error);
+        let unreadable = |error| refusal(&path.to_string_lossy(), error);
         let bytes = File::open(&path).and_then(sources::read).map_err(unreadable)?;
         let folder = std::path::absolute(&path).and_then(|path| fs::canonicalize(path.with_file_name("")));
         Self::new(&name, &bytes, Folder::OnDisk(folder.map_err(unreadable)?))

@@ -10,7 +10,7 @@ use botyard_runner::{AnyGame, did_you_mean};
 
 pub use bots::{
     BotError, PythonListing, confined_entrants, confinement, enter, entrants, hash_of, python_listing,
-    with_params, without_password,
+    split_params, with_params, without_password,
 };
 
 /// Something to do with each game while its types are still known.

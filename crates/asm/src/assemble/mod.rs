@@ -30,6 +30,8 @@ struct Assembly<'a> {
     /// Values, each with the number of times that it is repeated.
     runs: Vec<(Sum, i32)>,
     data_length: i32,
+    /// Whether the data has passed its limit, which is reported once.
+    has_overflowed: bool,
     taken_labels: BTreeSet<usize>,
     /// The files that are being read, outermost first.
     open: Vec<usize>,
@@ -47,6 +49,7 @@ pub fn assemble(sources: Sources) -> Result<Program, Diagnostics> {
         statements: Vec::new(),
         runs: Vec::new(),
         data_length: 0,
+        has_overflowed: false,
         taken_labels: BTreeSet::new(),
         open: Vec::new(),
         errors: Vec::new(),
@@ -81,7 +84,7 @@ impl Assembly<'_> {
 
     fn abandon(&mut self, span: Span, what: &str, limit: usize) -> Problem {
         self.is_abandoned = true;
-        Problem::new(span, format!("the program has too many {what}"), format!("the limit is {limit}"))
+        too_many(span, what, limit)
     }
 
     fn resolver(&mut self) -> Resolver<'_> {
@@ -215,7 +218,10 @@ impl Assembly<'_> {
 
     fn add_run(&mut self, value: Sum, count: f64) -> Parsed<()> {
         if count > f64::from(DATA_VALUES - self.data_length) {
-            return Err(self.abandon(value.span, "data values", DATA_VALUES as usize));
+            if std::mem::replace(&mut self.has_overflowed, true) {
+                return Ok(());
+            }
+            return Err(too_many(value.span, "data values", DATA_VALUES as usize));
         }
         self.data_length += count as i32;
         self.runs.push((value, count as i32));
@@ -303,6 +309,10 @@ impl Assembly<'_> {
         let notice = || Diagnostic::of_file(&files[0].name, format!("stopped after {MAX_SHOWN} errors"));
         Diagnostics(shown.chain(has_more.then(notice)).collect())
     }
+}
+
+fn too_many(span: Span, what: &str, limit: usize) -> Problem {
+    Problem::new(span, format!("the program has too many {what}"), format!("the limit is {limit}"))
 }
 
 fn unknown_instruction(name: &Name, cursor: &Cursor) -> Problem {

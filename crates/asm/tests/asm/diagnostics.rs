@@ -92,6 +92,17 @@ fn a_program_past_a_limit_is_refused() {
 }
 
 #[test]
+fn too_much_data_is_reported_once_and_hides_no_other_error() {
+    assert_eq!(
+        errors("jmp nowhere | dd v, 0(20000) | dd w, 0(20000) | mov v, w"),
+        [
+            "1: unknown label `nowhere` (mark a line with `nowhere:`)",
+            "2: the program has too many data values (the limit is 12224)"
+        ]
+    );
+}
+
+#[test]
 fn files_as_people_save_them_assemble_alike() {
     let clean = "include \"lib/two.asm\"\ndd v, 1e1 ; café\ntop: add v, two\nprint v\n";
     let forms = [

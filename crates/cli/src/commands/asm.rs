@@ -10,7 +10,7 @@ use botyard_asm::{
     Console, Cost, Cpu, Debugger, Ending, Executable, Maker, Mode, Profile, Profiler, Program, Run, Severity,
     Stop, run_alone,
 };
-use botyard_core::Seed;
+use botyard_core::{Params, Seed};
 use botyard_runner::{Entrant, MatchResult, Options, Source, Timeout, random_bits};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
@@ -58,8 +58,8 @@ pub enum Asm {
 /// A match in which the program is the first team.
 #[derive(Args)]
 pub struct Bout {
-    /// An .asm file, or a folder with a bot.asm
-    file: PathBuf,
+    /// An .asm file, or a folder with a bot.asm, and any params, as in mine.asm@pace=30
+    file: String,
     #[arg(value_name = "OPPONENT", default_value = "house:rookie", help = BOT_HELP)]
     opponents: Vec<String>,
     #[command(flatten)]
@@ -77,7 +77,7 @@ impl Asm {
             }
             Self::Debug { id, bout } => debug(id, &bout, output)?,
             Self::Profile { top, bout } => {
-                let profiler = Profiler::new(load(&bout.file)?);
+                let profiler = Profiler::new(load(bout.program()?.0)?);
                 let result = bout.play(profiler.bots(), bout.flags.settings.seed(), bout.flags.options())?;
                 let profile = profiler.profile();
                 let mut value = json!(profile);
@@ -90,10 +90,16 @@ impl Asm {
 }
 
 impl Bout {
+    fn program(&self) -> Result<(&Path, Params)> {
+        let (file, params) = botyard_catalog::split_params(&self.file).map_err(|problem| anyhow!(problem))?;
+        Ok((Path::new(file), params))
+    }
+
     fn play(&self, maker: Maker, seed: Seed, options: Options) -> Result<MatchResult> {
         let game = botyard_catalog::game("assembler")?;
-        let name = self.file.file_stem().unwrap_or(self.file.as_os_str()).to_string_lossy();
-        let mut entrants = vec![Entrant::new(name, Source::Program(Arc::new(maker)))];
+        let (file, params) = self.program()?;
+        let name = file.file_stem().unwrap_or(file.as_os_str()).to_string_lossy();
+        let mut entrants = vec![Entrant { params, ..Entrant::new(name, Source::Program(Arc::new(maker))) }];
         for opponent in self.flags.trust.entrants(game, &self.opponents)? {
             botyard_catalog::enter(&mut entrants, opponent);
         }
@@ -170,7 +176,7 @@ fn describe_profile(profile: &Profile, top: usize) -> String {
 fn debug(id: usize, bout: &Bout, output: Output) -> Result<()> {
     let options = Options { timeout: Timeout::Never, ..bout.flags.options() };
     ensure!(id < options.team_size, "--id {id} needs a --team-size of at least {}", id.saturating_add(1));
-    let program = Arc::new(load(&bout.file)?);
+    let program = Arc::new(load(bout.program()?.0)?);
     let [stepped, played] = [Mode::Step, Mode::Play].map(|mode| Executable::new(program.clone(), mode));
     let (terminal, seed) = (Terminal { output, shared: Arc::default() }, bout.flags.settings.seed());
     let shared = terminal.shared.clone();

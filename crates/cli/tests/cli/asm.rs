@@ -139,3 +139,16 @@ fn the_programs_in_the_manual_assemble_and_run_with_no_error() {
         assert_eq!(ran.status, 0, "{program}{}{}", ran.stdout, ran.stderr);
     }
 }
+
+#[test]
+fn a_param_reaches_the_profiler_and_one_that_names_no_variable_is_a_correction() {
+    let (yard, short) = (yard(), ["--set", "time_limit_s=1"]);
+    let profile =
+        |bot| yard.json(&[&["asm", "profile", bot], &short[..]].concat())["cycles"].as_u64().unwrap();
+    assert!(profile("counter.asm@total=-5") > profile("counter.asm"));
+
+    let result =
+        yard.json(&[&["fight", "assembler", "counter.asm@totl=1", "house:idle"], &short[..]].concat());
+    let cause = "the param `totl` was ignored, because no `dd` line has that name";
+    assert_eq!(result["bots"][0]["first_correction"]["cause"], cause);
+}
