@@ -70,7 +70,7 @@ pub fn describe_match(result: &MatchResult) -> String {
         ]
     });
     let table = table(["bot", "rank", "score", "commands", "corrections", "faults"], rows);
-    let mut text = format!("{headline} after {} steps{limit}.\n\n{table}\n", result.steps);
+    let mut text = format!("{headline} after {}{limit}.\n\n{table}\n", counted(result.steps.into(), "step"));
     for bot in &result.bots {
         if let Some(first) = &bot.first_fault {
             text += &format!("{}: first fault, at step {}: {first}\n\n", bot.name, first.step);

@@ -114,12 +114,9 @@ pub fn crash(game: &Assembler, seat: Seat, damage: f64, report: &mut Report) {
 pub fn death(game: &Assembler, seat: Seat, fell: bool, report: &mut Report) {
     if let Some(film) = &mut report.film {
         // The viewer puts the team's name in front.
-        let text = match (game.team_of(seat) == SeatSet::only(seat), fell) {
-            (true, true) => "falls into a hole".into(),
-            (true, false) => "is destroyed".into(),
-            (false, true) => format!("loses seat {seat} to a hole"),
-            (false, false) => format!("loses seat {seat}"),
-        };
+        let fate = if fell { "falls into a hole" } else { "is destroyed" };
+        let is_alone = game.team_of(seat) == SeatSet::only(seat);
+        let text = if is_alone { fate.into() } else { format!("(seat {seat}) {fate}") };
         film.event(Event::Destroyed { target: seat }).of(seat).seen_by(game.team_of(seat));
         film.event(Event::Caption { text }).of(seat).seen_by(game.team_of(seat));
     }

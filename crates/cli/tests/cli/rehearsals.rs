@@ -163,3 +163,12 @@ fn info_tells_who_hit_whom() {
         assert!(text.contains(part), "{text}");
     }
 }
+
+#[test]
+fn info_names_the_member_of_a_team_once() {
+    let yard = Yard::new();
+    let flags = ["--team-size", "2", "--seed", "1", "--replay", "a.replay"];
+    yard.json(&[&["fight", "assembler", "house:veteran", "house:idle"], &flags[..]].concat());
+    let text = yard.run(&["replay", "info", "a.replay"]).stdout;
+    assert!(text.contains(": house:idle (seat 3) is destroyed by house:veteran (seat "), "{text}");
+}

@@ -25,6 +25,8 @@ pub fn run(file: &Path, output: Output) -> Result<Verdict> {
 fn tell(Story { mut blows, deliveries, moments }: Story, header: &Header) -> String {
     blows.sort_by_key(|blows| Reverse((blows.damage as u64, blows.hits + blows.pushes)));
     let mut lines = Vec::from_iter(blows.iter().take(MOST_LINES).map(|blows| tell_blows(blows, header)));
+    let lesser = blows.len().saturating_sub(MOST_LINES);
+    lines.extend((lesser > 0).then(|| format!("({} left out.)", counted(lesser as u64, "lesser exchange"))));
     lines.extend(deliveries.iter().take(MOST_LINES).map(|&Deliveries { by, packages, weight }| {
         let name = &header.result.bots[by].name;
         format!("{name} delivered {}, weighing {weight}.", counted(packages, "package"))
@@ -58,6 +60,8 @@ fn tell_moment(Moment { step, seat, text, by }: &Moment, header: &Header) -> Str
         name if has_teams(header) => format!("{name} (seat {seat})"),
         name => name.clone(),
     };
+    // A caption may begin by saying which of a team it is about, as the subject does here.
+    let text = seat.and_then(|seat| text.strip_prefix(&format!("(seat {seat}) "))).unwrap_or(text);
     let subject = seat.map_or(String::new(), |seat| name(seat) + " ");
     let culprit = by.map_or(String::new(), |by| format!(" by {}", name(by)));
     format!("Step {step}: {subject}{text}{culprit}.")
