@@ -36,7 +36,7 @@ pub enum Twist {
     FreeThought,
 }
 
-pub fn all(game: &dyn AnyGame, settings: &Settings, seed: Seed) -> Result<Vec<Case>, SetupError> {
+pub fn all(&Check { game, ref settings, team_size, seed, .. }: &Check) -> Result<Vec<Case>, SetupError> {
     let info = game.info();
     let usual_bots = 2.max(*info.teams.start());
     let against =
@@ -46,7 +46,7 @@ pub fn all(game: &dyn AnyGame, settings: &Settings, seed: Seed) -> Result<Vec<Ca
         name: String::new(),
         about: String::new(),
         lineup: against("house:rookie", usual_bots),
-        team_size: *info.team_size.start(),
+        team_size,
         seed,
         map: None,
         assignments: Vec::new(),
@@ -161,9 +161,9 @@ impl Check<'_> {
         } else {
             words.extend(["fight".into(), id]);
             words.extend(case.lineup.iter().map(|other| other.unwrap_or(&bot).to_owned()));
-            let team_size = (case.team_size > 1).then(|| ("team-size", case.team_size.to_string()));
-            Vec::from_iter([("seed", case.seed.to_string())].into_iter().chain(team_size))
+            vec![("seed", case.seed.to_string())]
         };
+        flags.extend((case.team_size > 1).then(|| ("team-size", case.team_size.to_string())));
 
         let Settings { file, assignments, map, flags: of_game } = case.settings(&self.settings);
         flags.extend(map.map(|map| match map {

@@ -26,6 +26,8 @@ pub struct Check<'a> {
     pub bot: &'a str,
     /// What the bot must be faultless under. Unusual settings are laid over these.
     pub settings: Settings,
+    /// The seats that each bot fills, in every case but that of the largest team.
+    pub team_size: usize,
     pub timeout: Timeout,
     pub seed: Seed,
     /// The name of the one case to play.
@@ -130,7 +132,7 @@ impl Check<'_> {
     }
 
     fn cases(&self) -> Result<Vec<Case>, CheckError> {
-        let mut cases = cases::all(self.game, &self.settings, self.seed)?;
+        let mut cases = cases::all(self)?;
         if let Some(only) = self.only {
             let names = Vec::from_iter(cases.iter().map(|case| case.name.as_str()));
             if !names.contains(&only) {

@@ -30,6 +30,9 @@ pub struct CheckBot {
     /// Play on this map only
     #[arg(long, short, value_name = "FILE|NAME")]
     map: Option<String>,
+    /// The seats that each bot fills
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    team_size: usize,
     #[command(flatten)]
     settings: SettingsFlags,
     #[command(flatten)]
@@ -46,6 +49,7 @@ impl CheckBot {
             game,
             bot: &self.bot,
             settings: self.settings.settings(game, self.map.as_deref())?,
+            team_size: self.team_size,
             timeout: self.time.timeout(),
             seed: self.settings.seed.unwrap_or(Seed(1)),
             only: self.only.as_deref(),

@@ -169,3 +169,14 @@ fn mistakes_in_the_command_are_not_the_bots() {
     yard.refuses(&["check", "artillery", "house:idle", "--only", "mirorr"], "did you mean `mirror`?");
     yard.refuses(&["check", "artillery", "house:idle", "--set", "gravty=1"], "gravity");
 }
+
+#[test]
+fn a_team_size_holds_in_the_cases_and_in_the_commands_that_repeat_them() {
+    let yard = Yard::new();
+    yard.write("third.asm", "mov eax, bId\nsub eax, 2\ndiv ebx, eax");
+    let command = ["check", "assembler", "third.asm", "--only", "first-seat", "--set", "time_limit_s=1"];
+    assert_eq!(yard.json(&command)["passed"], true);
+    let report = yard.run(&[&command[..], &["--team-size", "3", "--json"]].concat()).json();
+    let reproduce = only_finding(&report, "error", "correction")["reproduce"].as_str().unwrap();
+    assert!(reproduce.contains("--team-size 3"), "{reproduce}");
+}
