@@ -61,16 +61,9 @@ impl CheckBot {
             bar.set_length(cases as u64);
             bar.set_position(played as u64);
         };
-        let checked = if self.trust.confine {
-            check.run_on(&self.trust.entrants(game, &[&self.bot])?[0], progress)
-        } else {
-            check.run(progress)
-        };
+        let checked = check.run(progress);
         bar.finish_and_clear();
-        let Checked { mut report, replay } = checked?;
-        if self.trust.confine {
-            report.findings.iter_mut().for_each(|finding| finding.reproduce += " --confine");
-        }
+        let Checked { report, replay } = checked?;
         if let Some((path, replay)) = self.replay.zip(replay) {
             files::write_bytes(&path, &replay.to_bytes())?;
         }
