@@ -76,7 +76,11 @@ fn a_tournament_repeats_under_any_jobs_and_load() {
     assert_ne!(digest("1", "2"), alone);
     let under_load = thread::scope(|scope| {
         for _ in 0..2 {
-            scope.spawn(|| while !is_done.load(Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
+            });
         }
         let played = scope.spawn(|| digest("2", "1")).join();
         is_done.store(true, Ordering::Relaxed);
