@@ -17,7 +17,9 @@ MICROSECONDS_A_MATCH = 10_000 / 100
 @contextlib.contextmanager
 def running(*command: str, ready: str) -> Iterator[None]:
     path = {"PATH": f"{os.environ['PATH']}:/usr/sbin"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=os.environ | path) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=os.environ | path
+    ) as process:
         try:
             assert process.stdout
             next(line for line in process.stdout if ready in line)
@@ -41,16 +43,25 @@ def run() -> Iterator[Row]:
 
         def row(name: str, bots: list[str], games: int) -> Row:
             ours, local = medians(
-                lambda: per_second(lambda: play(bots, games, nats)), lambda: per_second(lambda: play(bots, games))
+                lambda: per_second(lambda: play(bots, games, nats)),
+                lambda: per_second(lambda: play(bots, games)),
             )
-            return Row(f"matches a second of {name} bots on one worker", ours, "one local thread", local, at_least=0.85)
+            return Row(
+                f"matches a second of {name} bots on one worker",
+                ours,
+                "one local thread",
+                local,
+                at_least=0.85,
+            )
 
         yield row("JavaScript", [STARTER, "house:rookie"], 400)
         yield row("house", ["house:veteran"] * 2, 20_000)
         # The worker is not this command's child, so only the coordinator's CPU is counted.
         cost = timed(lambda: play([STARTER, "house:rookie"], 3000, nats))
         measure = "the coordinator's CPU µs for a match of about 10 ms"
-        yield Row(measure, 1e6 * cost.cpu / cost.count, "what 100 workers leave it", MICROSECONDS_A_MATCH, at_most=1)
+        yield Row(
+            measure, 1e6 * cost.cpu / cost.count, "what 100 workers leave it", MICROSECONDS_A_MATCH, at_most=1
+        )
 
 
 BENCHMARKS: Benchmarks = {"workers": run}

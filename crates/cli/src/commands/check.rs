@@ -30,6 +30,9 @@ pub struct CheckBot {
     /// Play on this map only
     #[arg(long, short, value_name = "FILE|NAME")]
     map: Option<String>,
+    /// The seats that each bot fills
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    team_size: usize,
     #[command(flatten)]
     settings: SettingsFlags,
     #[command(flatten)]
@@ -46,6 +49,7 @@ impl CheckBot {
             game,
             bot: &self.bot,
             settings: self.settings.settings(game, self.map.as_deref())?,
+            team_size: self.team_size,
             timeout: self.time.timeout(),
             seed: self.settings.seed.unwrap_or(Seed(1)),
             only: self.only.as_deref(),
@@ -57,16 +61,9 @@ impl CheckBot {
             bar.set_length(cases as u64);
             bar.set_position(played as u64);
         };
-        let checked = if self.trust.confine {
-            check.run_on(&self.trust.entrants(game, &[&self.bot])?[0], progress)
-        } else {
-            check.run(progress)
-        };
+        let checked = check.run(progress);
         bar.finish_and_clear();
-        let Checked { mut report, replay } = checked?;
-        if self.trust.confine {
-            report.findings.iter_mut().for_each(|finding| finding.reproduce += " --confine");
-        }
+        let Checked { report, replay } = checked?;
         if let Some((path, replay)) = self.replay.zip(replay) {
             files::write_bytes(&path, &replay.to_bytes())?;
         }

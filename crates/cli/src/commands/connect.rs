@@ -84,7 +84,7 @@ impl Connect {
         let channel = if on_wire {
             HostChannel::lines(host, port)
         } else {
-            HostChannel::web(host, port, &entrant.name)
+            HostChannel::web(host, port, &entrant.name, game.info().id)
         };
         let channel = &mut channel.with_context(|| format!("cannot connect to {host}:{port}"))?;
         let mut next = Instant::now();

@@ -178,7 +178,7 @@ fn describe(result: &TournamentResult) -> String {
         "bot",
         "rating",
         "95% interval",
-        "score",
+        if result.seat_wins.len() > 2 { "came first" } else { "score" },
         "wins",
         "draws",
         "losses",

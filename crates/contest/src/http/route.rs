@@ -36,8 +36,10 @@ pub struct Route {
     effort: Effort,
     most_bytes: usize,
     check: fn(Caller) -> Result<()>,
-    run: Box<dyn Fn(&Site, Call) -> Result<Response> + Send + Sync>,
+    run: Box<Operation>,
 }
+
+type Operation = dyn Fn(&Site, Call) -> Result<Response> + Send + Sync;
 
 /// What a call costs the server, which decides how it is limited.
 #[derive(Clone, Copy, PartialEq, Eq)]

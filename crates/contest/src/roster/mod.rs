@@ -34,13 +34,15 @@ struct Row {
     listed: Listed,
 }
 
-/// The marks by which a row is known again, the surest first. They are empty where it has none.
-fn marks(listed: &Listed) -> [String; 3] {
+/// By which a row is known again, the surest first. They are empty where it has none.
+type Marks = [String; 3];
+
+fn marks(listed: &Listed) -> Marks {
     [&listed.reference, &listed.email, &listed.name].map(|mark| fold(mark))
 }
 
 /// Two rows are one person if the surest mark that both have is the same.
-fn are_one(one: &[String; 3], other: &[String; 3]) -> bool {
+fn are_one(one: &Marks, other: &Marks) -> bool {
     one.iter()
         .zip(other)
         .find(|(one, other)| !one.is_empty() && !other.is_empty())
@@ -49,7 +51,7 @@ fn are_one(one: &[String; 3], other: &[String; 3]) -> bool {
 
 /// Finds rows by any of their marks.
 #[derive(Default)]
-struct Index(BTreeMap<(usize, String), Vec<([String; 3], usize)>>);
+struct Index(BTreeMap<(usize, String), Vec<(Marks, usize)>>);
 
 impl Index {
     fn add(&mut self, listed: &Listed, place: usize) {

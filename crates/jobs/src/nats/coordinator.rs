@@ -73,7 +73,9 @@ impl Venue for Cluster {
 
 impl Drop for Cluster {
     fn drop(&mut self) {
-        self.runtime.take().inspect(|_| self.shared.open().clear()).map(Runtime::shutdown_background);
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
     }
 }
 

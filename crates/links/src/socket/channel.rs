@@ -19,8 +19,10 @@ impl HostChannel {
     }
 
     /// Asks for a seat that speaks the JSON protocol.
-    pub fn web(host: &str, port: u16, name: &str) -> io::Result<Self> {
-        let query = form_urlencoded::Serializer::new(String::new()).append_pair("name", name).finish();
+    pub fn web(host: &str, port: u16, name: &str, game: &str) -> io::Result<Self> {
+        let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs([("name", name), ("game", game)])
+            .finish();
         let uri = Uri::try_from(format!("ws://{host}:{port}{BOT_PATH}?{query}")).map_err(io::Error::other)?;
         Socket::knock(dial(host, port)?, &uri, MESSAGE_BYTES).map(Self)
     }

@@ -23,6 +23,8 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 pub struct Knock {
     pub path: String,
     pub name: Option<String>,
+    /// The one that it has come to play, if it says.
+    pub game: Option<String>,
 }
 
 impl Socket {
@@ -32,8 +34,11 @@ impl Socket {
         let mut knock = None;
         let screen = |request: &Request, response: Response| {
             let query = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
-            let name = query.into_iter().find(|(key, _)| key == "name").map(|(_, name)| name.into_owned());
-            knock = Some(Knock { path: request.uri().path().into(), name });
+            let field = |wanted| {
+                query.into_iter().find(|(key, _)| key == wanted).map(|(_, value)| value.into_owned())
+            };
+            knock =
+                Some(Knock { path: request.uri().path().into(), name: field("name"), game: field("game") });
             if is_foreign_origin(request.headers()) || may_be_rebound(request.headers(), on_loopback) {
                 let mut refusal =
                     ErrorResponse::new(Some("A page of another site cannot take a seat.\n".into()));

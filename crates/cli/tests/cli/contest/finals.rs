@@ -15,8 +15,8 @@ fn entered<'a>(yard: &'a Yard, flags: &[&str]) -> (Server<'a>, Vec<Caller>) {
     );
     let teams = Vec::from_iter((0..5).map(|team| server.join(&format!("<team {team}>"))));
     for (team, power) in teams.iter().zip([0.26, 0.28, 0.3, 0.32]) {
- team.enter(power);
- }
+        team.enter(power);
+    }
     teams[4]
         .upload(
             "artillery",

@@ -141,3 +141,12 @@ fn a_stranger_at_the_bots_door_is_turned_away_with_a_reason() {
         assert!(!host.says("was turned away: ").is_empty());
     }
 }
+
+#[test]
+fn a_bot_of_another_game_gets_no_seat() {
+    let yard = Yard::new();
+    let mut host = Hosted::start(&yard, &["artillery", "house:idle", "--one=1"]);
+    yard.refuses(&["connect", "laser", &host.address, "house:idle"], "this host plays artillery");
+    yard.json(&["connect", "artillery", &host.address, "house:rookie"]);
+    assert_eq!(names(&host.result()), ["house:idle", "house:rookie"]);
+}
