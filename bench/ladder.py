@@ -69,7 +69,7 @@ def never_settle(data: Path) -> None:
 
 
 def add_results(data: Path, count: int) -> None:
-    """Made-up results with no replays, written as the server writes them. Playing a million would take hours."""
+    """Made-up results with no replays, stored as the server stores them. Playing them would take hours."""
     with contextlib.closing(sqlite3.connect(data / "botyard.db")) as database, database:
         database.execute("PRAGMA cache_size = -1000000")
         versions = [row[0] for row in database.execute("SELECT id FROM versions")]

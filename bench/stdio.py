@@ -14,7 +14,7 @@ from bench.measure import ROOT, Benchmarks, Row, medians, per_second, tournament
 os.environ["BOTYARD_PYTHON"] = sys.executable
 PYTHON_HOST = (ROOT / "crates/links/src/process/python_host.py").read_text()
 # Artillery has few, long lines, so that starting counts. RoboTank has many short ones.
-CASES = (("artillery", {"angle": 90, "power": 1}, 100), ("robotank", {}, 4))
+CASES: list[tuple[str, object, int]] = [("artillery", {"angle": 90, "power": 1}, 100), ("robotank", {}, 4)]
 
 
 def compile_c(source: str, program: Path) -> str:
