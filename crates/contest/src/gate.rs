@@ -1,4 +1,4 @@
-//! Which bots this server will run. It is asked at submission, and again before every match.
+//! Which bots this server will run. It is asked at submission, and again before every match of a ladder.
 
 use axum::http::Uri;
 use axum::http::uri::Authority;

@@ -67,6 +67,8 @@ impl Server {
                 warnings.push(format!("the contest {id} needs new settings: {error}"));
             }
         }
+        // On a full disk they stay, and are ignored after a while.
+        let _ = site.store.write(|db| db.run("DELETE FROM arrivals", []));
         let (runtime, signals) = runtime().map_err(Refusal::of_host)?;
         let (join_code, steward) =
             (site.store.read(SiteSettings::of)?.join_code, Steward::new(site.clone())?);

@@ -1,5 +1,6 @@
 //! A submission plays from each side before it counts. One that has a fault changes nothing.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use botyard_core::Seed;
@@ -19,6 +20,24 @@ use crate::{Refusal, Result, Site};
 
 const TIME_FOR_EACH_SIDE: Duration = Duration::from_secs(3);
 const MOST_URL_BYTES: usize = 2000;
+
+/// While it lives, finals that the submission might be in time for do not start.
+pub struct Arrival(Arc<Site>, i64);
+
+impl Arrival {
+    pub fn note(site: Arc<Site>, at: i64) -> Result<Self> {
+        let id =
+            site.store.write(|db| db.number("INSERT INTO arrivals (at) VALUES (?) RETURNING id", [at]))?;
+        Ok(Self(site, id))
+    }
+}
+
+impl Drop for Arrival {
+    fn drop(&mut self) {
+        // One that stays is ignored after a while.
+        let _ = self.0.store.write(|db| db.run("DELETE FROM arrivals WHERE id = ?", [self.1]));
+    }
+}
 
 pub struct Candidate {
     kind: Kind,

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::http::{Json, Member, Nothing};
-use crate::name::Name;
+use crate::name::{Name, fold};
 use crate::store::Sql;
 use crate::{Refusal, Result, Site, secrets};
 
@@ -90,16 +90,28 @@ pub fn leave(site: &Site, member: Member, _: Nothing, (): ()) -> Result<Json<Tea
             return Err(Refusal::conflict("you are the team's only member"));
         }
         let name: Option<String> = db.one("SELECT name FROM people WHERE id = ?", [member.person])?;
-        let team = found(db, &Name::new(&name.unwrap_or_default())?)?;
+        let mut team = found(db, &Name::new(&name.unwrap_or_default())?)?;
+        // For the same reason, a team that they left empty comes back, under the name that was just found free.
+        let sql = "SELECT team FROM memberships JOIN teams ON teams.id = team WHERE person = ? AND folded IS NULL ORDER BY memberships.id DESC";
+        if let Some(earlier) = db.one(sql, [member.person])? {
+            let name: String = db.one("DELETE FROM teams WHERE id = ? RETURNING name", [team])?.unwrap_or_default();
+            db.run("UPDATE teams SET name = ?, folded = ? WHERE id = ?", (&name, fold(&name), earlier))?;
+            team = earlier;
+        }
         transfer(db, member.person, team)?;
         describe(db, team).map(Json)
     })
 }
 
-fn transfer(db: &Connection, person: i64, team: i64) -> Result<()> {
+pub fn transfer(db: &Connection, person: i64, team: i64) -> Result<()> {
     let left = db.number("SELECT team FROM people WHERE id = ?", [person])?;
     if left == team {
         return Ok(());
+    }
+    if db.number("SELECT count(*) FROM rulings WHERE team = ? AND disqualified", [left])? > 0 {
+        return Err(Refusal::conflict(
+            "your team is disqualified from a contest, so nobody can leave it; ask the organiser",
+        ));
     }
     db.run("UPDATE people SET team = ? WHERE id = ?", (team, person))?;
     db.run("UPDATE teams SET invite = ? WHERE id = ?", (secrets::new_code(), left))?;

@@ -14,8 +14,9 @@ use botyard_links::{Core, WarmInterpreters};
 
 use crate::{Failure, Job, OnDone, Shelf, Venue};
 
-const PATIENCE: Duration = Duration::from_secs(2);
-const LINGERERS_FOR_EACH_POST: usize = 2;
+/// A job that takes longer makes way for others.
+pub const PATIENCE: Duration = Duration::from_secs(2);
+pub const LINGERERS_FOR_EACH_POST: usize = 6;
 
 pub struct Crew(Arc<Shared>);
 

@@ -14,6 +14,6 @@ mod shelf;
 
 pub use bundle::{Bundle, Kind, MAX_UPLOAD_BYTES};
 pub use court::JobCourt;
-pub use crew::Crew;
+pub use crew::{Crew, PATIENCE};
 pub use job::{Bot, Failure, Fixture, Job, OnDone, Outcome, Outcomes, Player, Recording, Rulebook, Venue};
 pub use shelf::{Fetch, Loaded, Shelf};

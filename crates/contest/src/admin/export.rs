@@ -12,9 +12,9 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::Desk;
-use super::grades::{Gradebook, counting_entry, sheet};
+use super::grades::{Gradebook, sheet};
 use crate::finals::show::{self, Show};
-use crate::finals::{LEAGUE, alias};
+use crate::finals::{LEAGUE, alias, counting_entry};
 use crate::http::Caller;
 use crate::ladder::board::Standing;
 use crate::store::Sql;
@@ -71,7 +71,9 @@ impl Desk {
         let Some(finals) = book.finals.as_ref().filter(|finals| finals.is_all_revealed()) else {
             return Ok(());
         };
-        for (stored, stage) in [(LEAGUE.to_string(), LEAGUE), (finals.bracket(), "bracket")] {
+        for (stored, stage) in
+            [(LEAGUE.to_string(), LEAGUE), (finals.shown().unwrap_or_default().bracket, "bracket")]
+        {
             let folder = finals.folder(&self.store).join(stored);
             let mut names = vec!["manifest.json".to_string(), "results.jsonl".into()];
             if with_league_replays || stage != LEAGUE {
@@ -97,7 +99,7 @@ impl Desk {
         put: &mut impl FnMut(&str, &[u8], u32) -> Result<()>,
     ) -> Result<()> {
         let mut rows = Vec::new();
-        for team in BTreeSet::from_iter(book.grades.iter().map(|grade| grade.person.team_id)) {
+        for team in BTreeSet::from_iter(book.grades.iter().filter_map(|grade| grade.person.team_id)) {
             let Some(version) =
                 self.store.read(|db| counting_entry(db, &book.contest, book.finals.as_ref(), team))?
             else {

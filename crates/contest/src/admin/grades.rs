@@ -9,8 +9,8 @@ use super::Desk;
 use super::people::{Person, everyone};
 use crate::Result;
 use crate::contests::Contest;
-use crate::finals::Finals;
 use crate::finals::show::Show;
+use crate::finals::{Finals, counting_entry};
 use crate::ladder::board::{Board, Standing};
 use crate::ladder::season::Season;
 use crate::milestones::{self, Progress};
@@ -39,6 +39,7 @@ impl std::fmt::Display for Status {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Grade {
+    /// Its team is the one that they were in at the deadline.
     #[serde(flatten)]
     pub person: Person,
     pub status: Status,
@@ -67,10 +68,17 @@ impl Gradebook {
         let season = Season::fitted(db, contest.clone(), i64::MAX)?;
         let (standings, show) =
             (Board::of(&season).standings, finals.as_ref().map(|finals| Show::of(db, finals)).transpose()?);
-        let grade = |person: Person| {
-            let team = person.team_id;
+        let teams =
+            contest.teams_that_count(db, finals.as_ref().map_or(i64::MAX, |finals| finals.plan.last_move))?;
+        let grade = |mut person: Person| {
+            let team = person.person.and_then(|person| teams.get(&person).copied());
+            if team != person.team_id {
+                (person.team_id, person.team) =
+                    (team, db.one("SELECT name FROM teams WHERE id = ?", [team])?.unwrap_or_default());
+            }
             let entry = season.entries.values().find(|entry| team.is_some() && entry.version.team == team);
-            let final_entry = counting_entry(db, &contest, finals.as_ref(), team)?;
+            let final_entry =
+                team.map(|team| counting_entry(db, &contest, finals.as_ref(), team)).transpose()?.flatten();
             let sql =
                 "SELECT rejections, extension, disqualified FROM rulings WHERE contest = ? AND team = ?";
             let (rejections, extension, disqualified): (u64, _, _) =
@@ -78,6 +86,7 @@ impl Gradebook {
             let status = match entry {
                 _ if team.is_none() => Status::NotJoined,
                 _ if disqualified => Status::Disqualified,
+                None if final_entry.is_some() => Status::Ok,
                 None if rejections > 0 => Status::OnlyRejected,
                 None => Status::NotSubmitted,
                 Some(entry) if entry.played() > 0 && 10 * entry.career.faulty >= 9 * entry.played() => {
@@ -139,9 +148,12 @@ impl Gradebook {
                 },
             );
             let finals = [final_version.map(i64::from), final_place.map(|place| place as i64)];
-            let goals = milestones
-                .iter()
-                .flat_map(|progress| [Some(progress.reached.into()), progress.wins.map(i64::from)]);
+            let goals = milestones.iter().flat_map(|progress| {
+                [
+                    Some(progress.reached.into()).filter(|_| progress.reached || !progress.pending),
+                    progress.wins.map(i64::from),
+                ]
+            });
             let numbers = finals
                 .into_iter()
                 .chain((0..6).map(|column| ladder.map(|ladder| ladder[column])))
@@ -151,24 +163,6 @@ impl Gradebook {
                 .collect()
         };
         sheet(header.split(',').map(String::from).chain(goals).collect(), self.grades.iter().map(row))
-    }
-}
-
-/// Once finals have begun it is the one that they froze.
-pub(super) fn counting_entry(
-    db: &Connection,
-    contest: &Contest,
-    finals: Option<&Finals>,
-    team: Option<i64>,
-) -> Result<Option<crate::versions::Version>> {
-    match (team, finals) {
-        (None, _) => Ok(None),
-        (Some(team), None) => contest.final_entry(db, team),
-        (Some(team), Some(finals)) => {
-            let versions: Vec<crate::versions::Version> =
-                db.all("SELECT * FROM named_versions WHERE contest = ? AND team = ?", (&contest.id, team))?;
-            Ok(versions.into_iter().find(|version| finals.plan.versions.contains(&version.id)))
-        }
     }
 }
 

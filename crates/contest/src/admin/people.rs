@@ -67,7 +67,11 @@ impl Desk {
     }
 
     pub fn find_team(&self, name: &str) -> Result<i64> {
-        let team = self.store.read(|db| db.one("SELECT id FROM teams WHERE folded = ?", [fold(name)]))?;
+        // One that everybody has left may still have a bot in the finals.
+        let teams: Vec<(i64, String)> = self
+            .store
+            .read(|db| db.all("SELECT id, name FROM teams ORDER BY folded IS NULL, id DESC", []))?;
+        let team = teams.into_iter().find(|(_, known)| fold(known) == fold(name)).map(|(id, _)| id);
         team.ok_or_else(|| Refusal::missing(format!("no team is called `{name}`")))
     }
 
@@ -156,17 +160,17 @@ impl Desk {
         self.act("deleted a person from the roster", removed).and_then(|()| self.store.settle())
     }
 
-    /// A team with other members keeps its bots. One with none loses its name, source and logs, and keeps its results.
+    /// A team that anyone else has been in keeps its bots. Any other loses its name, source and logs, and keeps its results.
     pub fn forget(&self, person: i64) -> Result<()> {
         self.act_on(About::Person(person), "deleted the data of {}", |db| {
             let names = "SELECT people.name, coalesce(roster.name, '') FROM people LEFT JOIN roster ON person = people.id WHERE people.id = ?";
             let (account, listed): (String, String) = db.one(names, [person])?.unwrap_or_default();
-            let teams: Vec<(i64, String)> = db.all("SELECT id, name FROM memberships JOIN teams ON id = team WHERE person = ?", [person])?;
+            let teams: Vec<(i64, String)> = db.all("SELECT DISTINCT teams.id, name FROM memberships JOIN teams ON teams.id = team WHERE person = ?", [person])?;
             let in_use = "SELECT 1 FROM finals, json_each(plan, '$.versions') JOIN versions ON versions.id = value WHERE outcome IS NULL AND team = ?";
             db.run("DELETE FROM people WHERE id = ?", [person])?;
             for (team, name) in teams {
                 teams::close_if_empty(db, team)?;
-                let is_empty = db.number("SELECT folded IS NULL FROM teams WHERE id = ?", [team])? == 1;
+                let is_empty = db.number("SELECT count(*) FROM memberships WHERE team = ?", [team])? == 0;
                 if is_empty && db.number(in_use, [team])? == 1 {
                     return Err(Refusal::conflict("their bot is in finals that are being played; wait for those, or discard them"));
                 } else if is_empty {
@@ -187,6 +191,7 @@ fn wipe(db: &Connection, team: i64) -> Result<()> {
     let theirs = "SELECT source FROM versions WHERE team = ?1 AND kind NOT IN ('remote', 'url')";
     let others = "SELECT source FROM versions JOIN teams ON teams.id = team WHERE team != ?1 AND kind NOT IN ('remote', 'url')
                   AND EXISTS (SELECT 1 FROM memberships WHERE memberships.team = teams.id)";
+    db.run("DELETE FROM roster_teams WHERE team = ?", [team])?;
     db.run(&format!("DELETE FROM bundles WHERE hash IN ({theirs} EXCEPT {others})"), [team])?;
     db.run("UPDATE versions SET source = 'deleted ' || id WHERE team = ? AND kind = 'url'", [team])?;
     db.run("DELETE FROM bouts WHERE EXISTS (SELECT 1 FROM versions WHERE team = ? AND versions.id IN (first, second))", [team])?;

@@ -1,5 +1,7 @@
 //! When a team may submit, and which of its versions counts.
 
+use std::collections::BTreeMap;
+
 use rusqlite::Connection;
 
 use super::Contest;
@@ -34,6 +36,20 @@ impl Contest {
         Ok(self.spec.moment(&self.spec.deadline)?.map(|deadline| deadline.max(extension)))
     }
 
+    /// Each person's team as it was at the deadline, or else their first. No move after `last_move` counts.
+    pub(crate) fn teams_that_count(&self, db: &Connection, last_move: i64) -> Result<BTreeMap<i64, i64>> {
+        let (deadline, mut teams) = (self.deadline(db, None)?.unwrap_or(i64::MAX), BTreeMap::new());
+        for (id, person, team, since) in
+            db.all::<(i64, i64, i64, i64)>("SELECT id, person, team, since FROM memberships ORDER BY id", [])?
+        {
+            let counted = teams.entry(person).or_insert(team);
+            if since <= deadline && id <= last_move {
+                *counted = team;
+            }
+        }
+        Ok(teams)
+    }
+
     /// The uploaded version that the team chose last before its deadline.
     pub(crate) fn final_entry(&self, db: &Connection, team: i64) -> Result<Option<Version>> {
         let sql = "SELECT named_versions.* FROM choices CROSS JOIN named_versions ON named_versions.id = version
@@ -51,7 +67,9 @@ impl Contest {
         at: i64,
     ) -> Result<Option<String>> {
         let deadline = self.deadline(db, Some(team))?;
-        let cause = if deadline.is_some_and(|deadline| at > deadline) {
+        let cause = if db.number("SELECT 1 FROM finals WHERE contest = ?", [&self.id])? == 1 {
+            return Ok(Some("the finals have frozen the entries, so this is practice".into()));
+        } else if deadline.is_some_and(|deadline| at > deadline) {
             "the deadline has passed, so this is practice"
         } else if is_elsewhere && (deadline.is_some() || !self.spec.milestones.is_empty()) {
             "finals and milestones take uploaded bots only"

@@ -74,6 +74,14 @@ pub fn save(db: &Connection, id: &str, spec: &Spec) -> Result<Contest> {
     if before.as_ref().is_some_and(|before| before.spec.game != spec.game) {
         return Err(Refusal::conflict("a contest keeps its game; make another"));
     }
+    let moves_deadline = before.as_ref().is_some_and(|before| {
+        before.spec.moment(&before.spec.deadline).ok() != spec.moment(&spec.deadline).ok()
+    });
+    if moves_deadline && db.number("SELECT 1 FROM finals WHERE contest = ?", [id])? == 1 {
+        return Err(Refusal::conflict(
+            "the finals have frozen the entries; discard them before moving the deadline",
+        ));
+    }
     db.run(
         "INSERT INTO contests VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET spec = ?2",
         (id, to_json(spec), botyard_runner::random_bits().to_string()),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Contest, InContest, Map};
 use crate::clock::now;
+use crate::finals::Finals;
 use crate::http::{Json, Member, Nothing, Visitor};
 use crate::milestones::{self, Progress};
 use crate::store::Sql;
@@ -194,7 +195,8 @@ pub fn progress(
     site.store.read(|db| {
         let contest = Contest::get(db, &at.contest)?;
         let entry = Version::entry(db, &contest.id, team)?.map(|id| Version::get(db, id)).transpose()?;
-        let final_entry = contest.final_entry(db, team)?;
+        let final_entry =
+            crate::finals::counting_entry(db, &contest, Finals::find(db, &contest.id)?.as_ref(), team)?;
         let other = entry.filter(|entry| Some(entry) != final_entry.as_ref());
         Ok(Json(TeamProgress {
             deadline: contest.deadline(db, Some(team))?,

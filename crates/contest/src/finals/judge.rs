@@ -20,6 +20,7 @@ use crate::store::{Sql, to_json};
 use crate::versions::Version;
 use crate::{Refusal, Result, Site};
 
+const RESULT_FILE: &str = "result.json";
 const LOOK_TIME: Duration = Duration::from_millis(500);
 /// The ladder's jobs wait behind these.
 const JOB_TIME: Duration = Duration::from_millis(400);
@@ -63,22 +64,39 @@ fn work_out(site: &Site, finals: &Finals) -> Result<Outcome> {
         &versions,
         botyard_league::Plan { format: Format::RoundRobin, games: plan.games },
     )?;
-    let table = table(&league.evidence, &versions, &struck);
+    let folder = finals.folder(&site.store);
+    let field = |struck: &BTreeSet<i64>| {
+        let table = table(&league.evidence, &versions, struck);
+        let version = |line: &Line| versions.iter().find(|version| version.id == line.version).cloned();
+        let best = Vec::from_iter(table.iter().take(plan.bracket_size).filter_map(version));
+        // Each field has a folder of its own, so that undoing a ruling brings the earlier bracket back.
+        let name = format!(
+            "bracket-{}",
+            &blake3::hash(to_json(&Vec::from_iter(best.iter().map(alias))).as_bytes()).to_hex()[..12]
+        );
+        (table, best, name)
+    };
+    let (mut table, mut best, mut name) = field(&struck);
+    let has_source = |version: &Version| {
+        site.store
+            .read(|db| db.number("SELECT 1 FROM bundles WHERE hash = ?", [&version.source]))
+            .is_ok_and(|found| found == 1)
+    };
+    if !folder.join(&name).join(RESULT_FILE).exists() && !best.iter().all(has_source) {
+        let deleted = versions.iter().filter(|version| !has_source(version)).map(|version| version.id);
+        (table, best, name) = field(&deleted.chain(struck).collect());
+    }
     if table.len() < 2 {
         return Err(Refusal::conflict("fewer than two finalists are left"));
     }
-
-    let version = |line: &Line| versions.iter().find(|version| version.id == line.version).cloned();
-    let best = Vec::from_iter(table.iter().take(plan.bracket_size).filter_map(version));
     let bracket = stage.play(
-        &finals.bracket(),
+        &name,
         &best,
         botyard_league::Plan { format: Format::Knockout, games: plan.bracket_games },
     )?;
-    let folder = finals.folder(&site.store);
     let sync = || Ok(rustix::fs::syncfs(std::fs::File::open(&folder)?)?);
     sync().map_err(Refusal::of_file(&folder))?;
-    Ok(Outcome { table, rounds: rounds(bracket, &best, plan.bracket_games.into()) })
+    Ok(Outcome { table, rounds: rounds(bracket, &best, plan.bracket_games.into()), bracket: name })
 }
 
 /// By points among those who are not disqualified, and then by who submitted first.
@@ -92,6 +110,9 @@ fn table(evidence: &Evidence, versions: &[Version], struck: &BTreeSet<i64>) -> V
                 among_kept.add_duels(one, other, tally);
             }
         }
+    }
+    if kept.is_empty() {
+        return Vec::new();
     }
     let everyone = Vec::from_iter(0..kept.len());
     let lines = kept.iter().zip(totals).zip(rate(&among_kept, &everyone, &everyone));
@@ -176,7 +197,10 @@ impl Stage<'_> {
             (Tournament { names: &names, format: schedule.format, games: schedule.games, seeding }, |more| {
                 played.set(played.get() + more)
             });
-        tournament.play(&mut folder.resume(&mut court, &count)).map_err(Refusal::of_host)
+        let result = tournament.play(&mut folder.resume(&mut court, &count));
+        result
+            .and_then(|result| folder.write_json(RESULT_FILE, &result).map(|()| result))
+            .map_err(Refusal::of_host)
     }
 
     /// Waits while the disk is nearly full. Fails once these finals are no longer wanted as they are.

@@ -6,6 +6,7 @@
 mod judge;
 pub mod show;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -22,6 +23,8 @@ use crate::versions::Version;
 use crate::{Refusal, Result};
 
 pub const LEAGUE: &str = "league";
+/// An older arrival was left by a server that was killed.
+const LONGEST_CHECK_SECONDS: i64 = 3600;
 
 #[derive(Deserialize)]
 pub struct Finals {
@@ -44,16 +47,20 @@ pub struct Plan {
     seed: Seed,
     /// In the order of their submission, which settles ties.
     pub versions: Vec<i64>,
+    /// The last change of teams before they began.
+    pub last_move: i64,
     games: u32,
     bracket_size: usize,
     pub bracket_games: u32,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Outcome {
     /// The best first.
     pub table: Vec<Line>,
     pub rounds: Vec<Vec<Tie>>,
+    /// The name of the bracket's folder.
+    pub bracket: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -108,11 +115,6 @@ impl Finals {
         store.folder.join(FINALS).join(self.id.to_string())
     }
 
-    /// Another field has another bracket.
-    pub fn bracket(&self) -> String {
-        format!("bracket-{}", self.attempt)
-    }
-
     /// The table is the first, and each round of the bracket another. `None` until they are worked out.
     pub fn stages(&self) -> Option<usize> {
         self.outcome.as_ref().map(|outcome| 1 + outcome.rounds.len())
@@ -123,14 +125,31 @@ impl Finals {
     }
 
     pub fn shown(&self) -> Option<Outcome> {
-        let Outcome { table, rounds } = self.outcome.as_ref()?;
-        Some(Outcome { table: table.clone(), rounds: rounds[..self.revealed.checked_sub(1)?].into() })
+        let Outcome { table, rounds, bracket } = self.outcome.as_ref()?;
+        Some(Outcome {
+            bracket: bracket.clone(),
+            table: table.clone(),
+            rounds: rounds[..self.revealed.checked_sub(1)?].into(),
+        })
     }
 
     /// For the organiser's own eyes, at the server's shell.
     pub fn peek(self) -> Self {
         Self { revealed: self.stages().unwrap_or(0), ..self }
     }
+}
+
+/// Once finals have begun it is the one that they froze.
+pub fn counting_entry(
+    db: &Connection,
+    contest: &Contest,
+    finals: Option<&Finals>,
+    team: i64,
+) -> Result<Option<Version>> {
+    let Some(finals) = finals else { return contest.final_entry(db, team) };
+    let versions: Vec<Version> =
+        db.all("SELECT * FROM named_versions WHERE contest = ? AND team = ?", (&contest.id, team))?;
+    Ok(versions.into_iter().find(|version| finals.plan.versions.contains(&version.id)))
 }
 
 /// Freezes the entries, and leaves the rest to the server. Finals that failed go on where they stopped.
@@ -144,13 +163,19 @@ pub fn start(db: &Connection, contest: &Contest) -> Result<()> {
             Err(Refusal::conflict("these finals have been started already"))
         };
     }
-    let mut versions = Vec::new();
-    for team in db.all::<i64>("SELECT id FROM teams WHERE folded IS NOT NULL", [])? {
+    let (mut versions, last_move) = (Vec::new(), db.number("SELECT max(id) FROM memberships", [])?);
+    for team in BTreeSet::from_iter(contest.teams_that_count(db, last_move)?.into_values()) {
         if contest.is_disqualified(db, team)? {
             continue;
         } else if let Some(deadline) = contest.deadline(db, Some(team))?.filter(|&deadline| deadline >= now())
         {
             return Err(Refusal::conflict(format!("a team still has until {} to submit", utc(deadline))));
+        }
+        let in_time = (now() - LONGEST_CHECK_SECONDS, contest.deadline(db, Some(team))?.unwrap_or(i64::MAX));
+        if db.number("SELECT count(*) FROM arrivals WHERE at BETWEEN ? AND ?", in_time)? > 0 {
+            return Err(Refusal::conflict(
+                "a submission that was in time is still being checked; try again in a moment",
+            ));
         }
         versions.extend(contest.final_entry(db, team)?.map(|version| version.id));
     }
@@ -164,7 +189,7 @@ pub fn start(db: &Connection, contest: &Contest) -> Result<()> {
         if spec.maps.is_empty() { vec![None] } else { spec.map_names().into_iter().map(Some).collect() };
     let (games, bracket_size, bracket_games) =
         (spec.finals_games, spec.bracket_size as usize, spec.bracket_games);
-    let plan = Plan { rulebook, maps, seed, versions, games, bracket_size, bracket_games };
+    let plan = Plan { rulebook, maps, seed, versions, last_move, games, bracket_size, bracket_games };
     db.run("INSERT INTO finals (contest, plan) VALUES (?, ?)", (&contest.id, to_json(&plan))).map(drop)
 }
 

@@ -79,8 +79,7 @@ impl Show {
                 matches: matches.collect(),
             })
         };
-        let Outcome { table, rounds } =
-            finals.shown().unwrap_or(Outcome { table: Vec::new(), rounds: Vec::new() });
+        let Outcome { table, rounds, .. } = finals.shown().unwrap_or_default();
         Ok(Self {
             entries: finals.plan.versions.len(),
             ready: finals.stages().is_some(),
@@ -132,7 +131,10 @@ pub fn replay(store: &Store, contest: &str, number: u64) -> Result<Replay> {
         let tie = tie.ok_or_else(|| Refusal::missing("no such match has been revealed"))?;
         Ok((finals, tie.versions.into_iter().map(|id| Version::get(db, id)).collect::<Result<Vec<_>>>()?))
     })?;
-    let path = finals.folder(store).join(finals.bracket()).join(Folder::replay_name(number));
+    let path = finals
+        .folder(store)
+        .join(finals.shown().unwrap_or_default().bracket)
+        .join(Folder::replay_name(number));
     let mut replay = Replay::read(BufReader::new(File::open(&path).map_err(Refusal::of_file(&path))?))
         .map_err(Refusal::of_host)?;
     let name = |bot: &botyard_runner::BotResult| {

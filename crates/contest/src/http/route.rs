@@ -18,6 +18,7 @@ use super::access::Access;
 use super::bodies::{Input, Output};
 use super::{Caller, Visitor};
 use crate::clock::now;
+use crate::submissions::Arrival;
 use crate::{Refusal, Result, Site};
 
 const BODY_TIME: Duration = Duration::from_secs(300);
@@ -121,13 +122,18 @@ impl Route {
         let most = if call.visitor.caller == Caller::Admin { ADMIN_BODY_BYTES } else { self.most_bytes };
         call.body = read_body(&call.request, body, most).await?;
         call.received = now();
+        let (shared, received) = (site.clone(), call.received);
+        let arrival = match self.effort {
+            Effort::Submission => Some(off_thread(move || Arrival::note(shared, received)).await?),
+            _ => None,
+        };
         // Waiting here takes no thread, so pages are still served while a crowd submits.
         let turn = match self.effort {
             Effort::Password => site.hashing.clone().acquire_owned().await.ok(),
             Effort::Submission | Effort::Trial => site.checking.clone().acquire_owned().await.ok(),
             Effort::None | Effort::Light => None,
         };
-        off_thread(move || ((self.run)(&site, call), turn).0).await
+        off_thread(move || ((self.run)(&site, call), turn, arrival).0).await
     }
 
     fn admit(&self, site: &Site, call: Call) -> Result<Call> {

@@ -1,9 +1,10 @@
 //! Booked bouts on their way through the crew, as one job.
 
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 use botyard_core::Seed;
-use botyard_jobs::{Failure, Fixture, Job, Outcome, Recording};
+use botyard_jobs::{Failure, Fixture, Job, Outcome, PATIENCE, Recording};
 use botyard_runner::random_bits;
 use rusqlite::Connection;
 
@@ -20,6 +21,7 @@ pub struct Flight {
     pub subject: Option<i64>,
     /// In the order of the job's bots.
     versions: Vec<Version>,
+    launched: Instant,
 }
 
 impl Flight {
@@ -29,11 +31,20 @@ impl Flight {
             versions: ids.into_iter().map(|id| Version::get(db, id)).collect::<Result<_>>()?,
             bouts,
             subject,
+            launched: Instant::now(),
         })
     }
 
     pub fn ticket(&self) -> u64 {
         self.bouts[0].id as u64
+    }
+
+    /// The team for whose sake it is, if it has been in hand for long.
+    pub fn dawdler(&self) -> Option<i64> {
+        let subject = self.versions.iter().find(|version| Some(version.id) == self.subject);
+        subject
+            .and_then(|version| version.team)
+            .filter(|_| self.launched.elapsed() > PATIENCE && !self.is_aside())
     }
 
     pub fn is_aside(&self) -> bool {

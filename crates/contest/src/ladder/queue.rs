@@ -90,6 +90,7 @@ pub fn challenge(
     }
     site.change(|db| {
         let contest = Contest::get(db, &at.contest)?;
+        contest.check_open(db, member.team)?;
         let ours = match (asked.version, Version::entry(db, &contest.id, member.team)?) {
             (Some(number), _) => Version::numbered(db, &contest.id, member.team, number)?,
             (None, Some(entry)) => Version::get(db, entry)?,

@@ -227,7 +227,7 @@ impl Season {
             return None;
         }
         let is_awaited = self.entries.values().any(|entry| entry.rated.is_none() && entry.played() > 0);
-        let rest = |took: Duration| (took * if is_awaited { 2 } else { 20 }).max(Duration::from_millis(200));
+        let rest = |took: Duration| (took * if is_awaited { 1 } else { 20 }).max(Duration::from_millis(200));
         Some(
             self.fitting
                 .last

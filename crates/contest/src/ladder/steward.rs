@@ -265,7 +265,8 @@ impl Steward {
         let waiting = self.site.venue.waiting().min(in_hand);
         let (mut room, mut room_aside) =
             ((2 * width).saturating_sub(waiting), MOST_JOBS_ASIDE.saturating_sub(aside));
-        let mut plans = Vec::new();
+        let (mut plans, dawdlers) =
+            (Vec::new(), Vec::from_iter(self.flights.values().filter_map(Flight::dawdler)));
         loop {
             let may_play = |season: &Season, entry: &Entry| match (entry.version.kind, entry.version.team) {
                 (Some(Kind::Remote), Some(team)) if room_aside > 0 && entry.jobs == 0 => {
@@ -274,6 +275,13 @@ impl Steward {
                 }
                 _ if entry.version.is_elsewhere() => {
                     entry.version.kind == Some(Kind::Url) && room_aside > 0 && entry.jobs == 0
+                }
+                // However many slow versions a team submits, they hold few of the venue's threads.
+                (_, Some(team))
+                    if dawdlers.iter().filter(|&&dawdler| dawdler == team).count() >= 2
+                        && in_hand >= width =>
+                {
+                    false
                 }
                 // A slow bot gets a second core only if that would otherwise be idle.
                 _ => room > 0 && (entry.jobs == 0 || !is_slow(entry) || in_hand < width),

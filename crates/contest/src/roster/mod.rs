@@ -134,23 +134,34 @@ impl Changes {
     }
 }
 
-/// The team for a new account that comes with this code: that of its team-mates on the roster, or a new one.
+/// The team for a new account that comes with this code: the roster's, or else one of its own.
 pub fn team_for(db: &Connection, code: &str, person: &Name) -> Result<i64> {
-    let Some(team) = db.one::<String>("SELECT team FROM roster WHERE code = ? AND team != ''", [code])?
-    else {
-        return teams::found(db, person);
-    };
-    let team = Name::new(&team)?;
-    let sql = "SELECT roster.team, people.team FROM roster JOIN people ON people.id = person WHERE roster.team != '' ORDER BY joined";
-    let mate = db.all::<(String, i64)>(sql, [])?.into_iter().find(|(listed, _)| fold(listed) == team.folded);
-    mate.map_or_else(|| teams::found(db, &team), |(_, id)| Ok(id))
+    listed_team(db, code)?.map_or_else(|| teams::found(db, person), Ok)
 }
 
-/// Does nothing for a code that is not a claim code.
+/// It is made for the first of its members to come.
+fn listed_team(db: &Connection, code: &str) -> Result<Option<i64>> {
+    let Some(name) = db.one::<String>("SELECT team FROM roster WHERE code = ? AND team != ''", [code])?
+    else {
+        return Ok(None);
+    };
+    let name = Name::new(&name)?;
+    let sql = "SELECT team FROM roster_teams JOIN teams ON id = team WHERE roster_teams.folded = ? AND teams.folded IS NOT NULL";
+    let team = db.one(sql, [&name.folded])?.map_or_else(|| teams::found(db, &name), Ok)?;
+    db.run("INSERT OR REPLACE INTO roster_teams VALUES (?, ?)", (&name.folded, team)).map(|_| Some(team))
+}
+
+/// Does nothing for a code that is not a claim code. An account whose team has no bots moves to the roster's team.
 pub fn claim(db: &Connection, code: &str, person: i64) -> Result<()> {
     let is_listed = db.number("SELECT 1 FROM roster WHERE person = ?", [person])? == 1;
     if is_listed && db.number("SELECT 1 FROM roster WHERE code = ?", [code])? == 1 {
         return Err(Refusal::conflict("that account belongs to somebody on the roster already"));
+    }
+    let has_bots = db
+        .number("SELECT count(*) FROM people JOIN versions USING (team) WHERE people.id = ?", [person])?
+        > 0;
+    if !has_bots && let Some(team) = listed_team(db, code)? {
+        teams::transfer(db, person, team)?;
     }
     db.run("UPDATE roster SET code = NULL, person = ? WHERE code = ?", (person, code)).map(drop)
 }

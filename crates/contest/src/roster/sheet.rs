@@ -63,6 +63,9 @@ pub fn read(bytes: &[u8]) -> Result<Sheet, String> {
             "this is not UTF-8 text, so its accents would be a guess; save it as \"CSV UTF-8\"".into()
         );
     }
+    if text.matches('"').count() % 2 == 1 {
+        return Err("a quotation mark is not closed, and would swallow the rows after it".into());
+    }
     let known = |cells: &[String]| Vec::from_iter(cells.iter().filter_map(|cell| Column::headed(cell)));
     let headers = [b'\t', b';', b','].into_iter().filter_map(|delimiter| {
         let candidates = rows(&text, delimiter).take(MOST_ROWS_ABOVE).enumerate();
@@ -119,25 +122,30 @@ fn person((line, cells): Row, columns: &[Option<Column>]) -> Result<(u64, Listed
     let cell = |wanted| {
         columns.iter().zip(&cells).find(|(column, _)| **column == Some(wanted)).map_or("", |(_, cell)| cell)
     };
-    // Beside a first name, a column headed `name` holds the last name.
-    let last =
-        if columns.contains(&Some(Column::LastName)) { cell(Column::LastName) } else { cell(Column::Name) };
-    let name = Some(format!("{} {last}", cell(Column::FirstName)).trim().to_string())
-        .filter(|name| !name.is_empty());
+    // Beside a first name, a column headed `name` holds the last name, and the other way round.
+    let [whole, first, last] = [Column::Name, Column::FirstName, Column::LastName].map(cell);
+    let name = match (first, last) {
+        ("", last) if !whole.contains(last) => format!("{whole} {last}"),
+        (first, "") if !whole.contains(first) => format!("{first} {whole}"),
+        _ if whole.is_empty() => format!("{first} {last}"),
+        _ => whole.into(),
+    };
     let [email, reference, team] =
         [Column::Email, Column::Reference, Column::Team].map(|column| cell(column).to_string());
-    let listed = Listed { name: name.unwrap_or_else(|| cell(Column::Name).into()), email, reference, team };
+    let listed = Listed { name: name.trim().into(), email, reference, team };
     let is_too_long = |cell: &&String| cell.chars().count() > MOST_CELL_CHARACTERS;
     if cells.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
         Err(format!(
             "line {line} has more cells than the header; a name with a comma in it needs quotation marks"
         ))
-    } else if listed.name.is_empty() {
+    } else if !listed.name.contains(char::is_alphanumeric) {
         Err(format!("line {line} has no name"))
     } else if [&listed.name, &listed.email, &listed.reference, &listed.team].iter().any(is_too_long) {
         Err(format!(
             "line {line} has a cell of over {MOST_CELL_CHARACTERS} characters; is a quotation mark left open?"
         ))
+    } else if cells.iter().any(|cell| cell.contains(char::is_control)) {
+        Err(format!("line {line} has control characters"))
     } else if has_open_quote(&cells) {
         Err(format!("line {line} has a quotation mark in a cell; remove it, or the space before it"))
     } else {
@@ -165,6 +173,11 @@ mod tests {
         let semicolons = "\u{feff}Class 4b, spring;;\r\n;;\r\n NAME ;E-Mail;Team;Notes\r\nZoë  Dubois ;zoe@school.test;Red;a, b\r\n\r\nLi, Wei;;\r\n;;;\r\n";
         let tabs = "\u{feff}sep=\t\nTeam\tFirst name\tSurname\tEmail address\nRed\tZoë\tDubois\tzoe@school.test\n\tLi,\tWei";
         assert_eq!(people(semicolons), clean);
+        for header_and_row in
+            ["Name,Surname\nAnn,Lee", "Name,First name\nLee,Ann", "Name,Surname\nAnn Lee,Lee"]
+        {
+            assert_eq!(people(header_and_row)[0].name, "Ann Lee");
+        }
         assert_eq!(people(Vec::from_iter(tabs.encode_utf16().flat_map(u16::to_le_bytes))), clean);
         let sheet = read(semicolons.as_bytes()).unwrap();
         assert_eq!(
@@ -175,7 +188,9 @@ mod tests {
 
     #[test]
     fn what_could_be_misread_is_refused() {
-        let refusals: [(&[u8], _); 7] = [
+        let refusals: [(&[u8], _); 9] = [
+            (b"email,name\na@x,\"Ann\nb@x,Ben\n", "not closed"),
+            (b"name\nAnn\n```\n", "line 3 has no name"),
             (b"name\nZo\xeb", "CSV UTF-8"),
             (b"Ann,ann@school.test\n", "no header row"),
             (b"name,email\n", "1 to 20000 people"),

@@ -31,15 +31,26 @@ CREATE TABLE people (
 ) STRICT;
 CREATE INDEX people_by_team ON people (team);
 
--- Every team that a person has been in, so that deleting them finds what they left behind.
+-- Every team that a person has been in. Grades go by the one at the deadline.
 CREATE TABLE memberships (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
     team INTEGER NOT NULL REFERENCES teams,
-    PRIMARY KEY (person, team)
-) STRICT, WITHOUT ROWID;
+    since INTEGER NOT NULL DEFAULT (unixepoch())
+) STRICT;
+CREATE INDEX memberships_by_person ON memberships (person);
+CREATE INDEX memberships_by_team ON memberships (team);
 
-CREATE TRIGGER on_joining AFTER INSERT ON people BEGIN INSERT INTO memberships VALUES (new.id, new.team); END;
-CREATE TRIGGER on_moving AFTER UPDATE OF team ON people BEGIN INSERT OR IGNORE INTO memberships VALUES (new.id, new.team); END;
+CREATE TRIGGER on_joining AFTER INSERT ON people
+BEGIN INSERT INTO memberships (person, team) VALUES (new.id, new.team); END;
+CREATE TRIGGER on_moving AFTER UPDATE OF team ON people
+BEGIN INSERT INTO memberships (person, team) VALUES (new.id, new.team); END;
+
+-- The team that was made for each one that the roster names.
+CREATE TABLE roster_teams (
+    folded TEXT PRIMARY KEY,
+    team INTEGER NOT NULL REFERENCES teams
+) STRICT;
 
 CREATE TABLE roster (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -110,6 +121,12 @@ CREATE VIEW named_versions AS
 SELECT versions.*, coalesce(teams.name, 'house:' || source) AS name
 FROM versions LEFT JOIN teams ON teams.id = team;
 
+-- Submissions that have arrived and have no verdict yet. Finals wait for those that were in time.
+CREATE TABLE arrivals (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at INTEGER NOT NULL
+) STRICT;
+
 -- Each time that a team chose its entry. The latest is the one on the ladder.
 CREATE TABLE choices (
     id INTEGER PRIMARY KEY,
@@ -132,11 +149,12 @@ CREATE TABLE rulings (
 
 -- How a version did at a milestone's matches.
 CREATE TABLE attempts (
+    season INTEGER NOT NULL REFERENCES seasons,
     version INTEGER NOT NULL REFERENCES versions,
     opponent TEXT NOT NULL,
     seeds INTEGER NOT NULL,
     wins INTEGER NOT NULL,
-    PRIMARY KEY (version, opponent, seeds)
+    PRIMARY KEY (season, version, opponent, seeds)
 ) STRICT, WITHOUT ROWID;
 
 -- Their matches are two tournament folders, in `finals/ID`.
@@ -227,6 +245,7 @@ CREATE TABLE tallies (
     ss REAL NOT NULL,
     PRIMARY KEY (season, version, opponent)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX tallies_by_matches ON tallies (season, version, wins + draws + losses);
 
 CREATE TABLE ratings (
     season INTEGER NOT NULL,

@@ -95,6 +95,11 @@ impl Store {
             return Err(Refusal::conflict(format!("{} is not empty; name a new folder", to.display())));
         }
         DirBuilder::new().recursive(true).mode(0o700).create(to).map_err(Refusal::of_file(to))?;
+        let real = |path: &Path| fs::canonicalize(path).map_err(Refusal::of_file(path));
+        if real(to)?.starts_with(real(&self.folder)?) {
+            let _ = fs::remove_dir(to);
+            return Err(Refusal::conflict("a backup cannot go inside the data folder"));
+        }
         // Under another name until it is whole, so that a backup that was cut short cannot be served.
         let draft = tempfile::NamedTempFile::new_in(to).map_err(Refusal::of_file(to))?;
         connect(&self.folder)?.execute("VACUUM INTO ?", [draft.path().to_string_lossy()])?;

@@ -15,6 +15,7 @@ use tokio::time::sleep;
 
 use super::message::{Order, Report, reports_subject};
 use super::{ACK_WAIT, Address, JOBS, Nats, RETRY_TIME, hash_of, jobs_subject, runtime};
+use crate::crew::{LINGERERS_FOR_EACH_POST, PATIENCE};
 use crate::{Crew, Failure, Job, Outcomes, Rulebook, Shelf, Venue};
 
 /// A job that has failed this often is set aside.
@@ -28,6 +29,7 @@ struct Worker {
     nats: Nats,
     crew: Crew,
     free_posts: Semaphore,
+    room_to_linger: Semaphore,
     rulebooks: Mutex<LruCache<String, Arc<Rulebook>>>,
 }
 
@@ -44,10 +46,22 @@ pub fn work(
     let fetch = move |hash: &str| handle.block_on(source.get(hash)).map_err(|error| format!("{error:#}"));
     let crew = Crew::new(Some(Arc::new(Shelf::new(folder.path().join("bots"), Arc::new(fetch))?)), posts);
     let (free_posts, rulebooks) = (Semaphore::new(posts.get()), Mutex::new(LruCache::new(RULEBOOKS_KEPT)));
-    let worker = Arc::new(Worker { nats, crew, free_posts, rulebooks });
+    let worker = Arc::new(Worker {
+        room_to_linger: Semaphore::new(LINGERERS_FOR_EACH_POST * posts.get()),
+        nats,
+        crew,
+        free_posts,
+        rulebooks,
+    });
     for info in games.iter().map(|game| game.info()) {
         runtime.spawn(worker.clone().pull(jobs_subject(info.id, info.rules)));
     }
+    runtime.spawn(async move {
+        loop {
+            sleep(PATIENCE / 4).await;
+            worker.crew.relieve_the_slow();
+        }
+    });
     let stopped = runtime.block_on(async {
         let (mut interrupt, mut terminate) =
             (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
@@ -131,10 +145,19 @@ impl Worker {
     ) -> Outcomes {
         let rulebook =
             self.rulebook(&rulebook).await.map_err(|error| Failure::of_host(format!("{error:#}")))?;
-        let (_post, (done, outcomes)) = (self.free_posts.acquire().await, oneshot::channel());
+        let (post, (done, mut outcomes)) = (self.free_posts.acquire().await, oneshot::channel());
         self.crew
             .push(Job { rulebook, players, fixtures }, Box::new(move |outcomes| drop(done.send(outcomes))));
         drop(begun);
+        let may_linger = async {
+            sleep(PATIENCE + PATIENCE / 10).await;
+            self.room_to_linger.acquire().await
+        };
+        let _room = tokio::select! {
+            outcomes = &mut outcomes => return outcomes.map_err(Failure::of_host)?,
+            room = may_linger => room,
+        };
+        drop(post);
         outcomes.await.map_err(Failure::of_host)?
     }
 

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::evidence::Term;
+use super::laplacian::{Laplacian, add_scaled, dot};
 use super::{ELO, Evidence, Tally, expected_score};
 
 /// Each bot is credited with this many extra games, half won and half lost, spread over the opponents that it
@@ -72,7 +73,7 @@ impl<'a> Fit<'a> {
         };
         for _ in 0..200 {
             let surplus = fit.surplus();
-            let step = fit.solve(&surplus);
+            let step = fit.matrix(|edge| edge.slope).solve(&surplus, 1e-6);
             let longest = step.iter().fold(0.0, |longest, step| step.abs().max(longest));
             if longest < 1e-7 {
                 break;
@@ -99,32 +100,6 @@ impl<'a> Fit<'a> {
         surplus
     }
 
-    /// The change of strengths that would move each bot's expected score by `wanted`, by conjugate gradients.
-    fn solve(&self, wanted: &[f64]) -> Vec<f64> {
-        let own_slopes = self.sums(|edge| edge.slope);
-        let scaled = |residual: &[f64]| {
-            Vec::from_iter(residual.iter().zip(&own_slopes).map(|(left, slope)| left / slope))
-        };
-        let (mut solution, mut residual) = (vec![0.0; wanted.len()], wanted.to_vec());
-        let mut direction = scaled(&residual);
-        let mut size = dot(&residual, &direction);
-        let enough = size * 1e-12;
-        for _ in 0..10 * wanted.len() {
-            if size <= enough {
-                break;
-            }
-            let effect = self.spread_along_edges(&direction, |edge| edge.slope);
-            let length = size / dot(&direction, &effect);
-            add_scaled(&mut solution, length, &direction);
-            add_scaled(&mut residual, -length, &effect);
-            let mut next = scaled(&residual);
-            let next_size = dot(&residual, &next);
-            add_scaled(&mut next, next_size / size, &direction);
-            (direction, size) = (next, next_size);
-        }
-        solution
-    }
-
     pub fn spread(&self, listed: &[usize], anchors: &[usize]) -> Spread {
         let crowd_terms: usize = self.evidence.crowds.iter().map(Vec::len).sum();
         if listed.len() * (self.edges.len() + crowd_terms).max(listed.len() * self.evidence.bots / 8)
@@ -132,15 +107,16 @@ impl<'a> Fit<'a> {
         {
             return self.spread_of_each_alone(listed, anchors);
         }
+        let (slopes, scatters) = (self.matrix(|edge| edge.slope), self.matrix(Edge::scatter));
         let influence = |&bot: &usize| {
             let mut contrast = vec![0.0; self.evidence.bots];
             anchors.iter().for_each(|&anchor| contrast[anchor] -= 1.0 / anchors.len() as f64);
             contrast[bot] += 1.0;
-            self.solve(&contrast)
+            slopes.solve(&contrast, 1e-4)
         };
         let (influences, surprises) = (Vec::from_iter(listed.iter().map(influence)), self.crowd_surprises());
         let row = |(place, influence): (usize, &Vec<f64>)| {
-            let mut noise = self.spread_along_edges(influence, Edge::scatter);
+            let mut noise = scatters.times(influence);
             for surprise in &surprises {
                 let effect: f64 = surprise.iter().map(|&(bot, beyond)| beyond * influence[bot]).sum();
                 surprise.iter().for_each(|&(bot, beyond)| noise[bot] += beyond * effect);
@@ -159,7 +135,8 @@ impl<'a> Fit<'a> {
 
     /// Takes each bot's opponents as known, which is nearly so when there are many.
     fn spread_of_each_alone(&self, listed: &[usize], anchors: &[usize]) -> Spread {
-        let (slopes, mut scatters) = (self.sums(|edge| edge.slope), self.sums(Edge::scatter));
+        let (slopes, mut scatters) =
+            (self.matrix(|edge| edge.slope).diagonal, self.matrix(Edge::scatter).diagonal);
         for (bot, beyond) in self.crowd_surprises().into_iter().flatten() {
             scatters[bot] += beyond * beyond;
         }
@@ -193,25 +170,12 @@ impl<'a> Fit<'a> {
         self.evidence.crowds.iter().map(surprise).collect()
     }
 
-    /// Multiplies by the pull plus the Laplacian of the pairs, weighted as given.
-    fn spread_along_edges(&self, values: &[f64], weight: impl Fn(&Edge) -> f64) -> Vec<f64> {
-        let mut product = Vec::from_iter(values.iter().map(|value| PULL * value));
-        for edge in &self.edges {
-            let flow = weight(edge) * (values[edge.first] - values[edge.second]);
-            product[edge.first] += flow;
-            product[edge.second] -= flow;
-        }
-        product
-    }
-
-    /// That matrix's diagonal.
-    fn sums(&self, weight: impl Fn(&Edge) -> f64) -> Vec<f64> {
-        let mut sums = vec![PULL; self.evidence.bots];
-        for edge in &self.edges {
-            sums[edge.first] += weight(edge);
-            sums[edge.second] += weight(edge);
-        }
-        sums
+    fn matrix(&self, weight: impl Fn(&Edge) -> f64) -> Laplacian {
+        Laplacian::new(
+            self.evidence.bots,
+            PULL,
+            self.edges.iter().map(|edge| (edge.first, edge.second, weight(edge))),
+        )
     }
 }
 
@@ -220,12 +184,4 @@ impl Edge {
         let (won, lost) = (1.0 - self.expected, self.expected);
         self.tally.scatter(self.expected) + self.imagined * (won * won + lost * lost) / 2.0
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-fn add_scaled(sum: &mut [f64], factor: f64, values: &[f64]) {
-    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }

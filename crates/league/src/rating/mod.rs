@@ -2,6 +2,7 @@
 
 mod evidence;
 mod fit;
+mod laplacian;
 
 use botyard_core::math::libm;
 use serde::Serialize;

@@ -175,7 +175,7 @@ function Manage({
           </Deed>
         )}
         <Deed
-          ask={`Delete ${nameOf(person)} for good, with the bots of a team that is left empty?`}
+          ask={`Delete ${nameOf(person)} for good, with the bots of any team that was theirs alone?`}
           act={() => call("DELETE", path).then(onDeleted)}
         >
           Delete their data

@@ -106,7 +106,7 @@ impl Task {
                 let [name, account, team] = cells(&found);
                 ensure!(
                     yes,
-                    "this deletes {name} (account {account}, team {team}) for good, with the bots of a team that is left empty; add --yes"
+                    "this deletes {name} (account {account}, team {team}) for good, with the bots of any team that was theirs alone; add --yes"
                 );
                 found
                     .person

@@ -136,7 +136,7 @@ fn a_team_has_one_entry() {
     let yard = Yard::new();
     let server = Server::start(&yard);
     let [one, two] = ["one", "two"].map(|name| server.join(name));
-    let (ours, _) = (one.enter(0.31), two.enter(0.32));
+    let (ours, theirs) = (one.enter(0.31), two.enter(0.32));
     let entries = || server.stranger().get("contests/artillery")["entries"].clone();
     assert_eq!(entries(), 2);
     two.put("team", json!({ "name": "ONE" })).is_refusal(409, "another team");
@@ -153,4 +153,13 @@ fn a_team_has_one_entry() {
     assert_eq!(two.post("team/leave", json!(null)).json()["name"], "two");
     assert_eq!(two.fetch(&format!("versions/{ours}/source")).status, 403);
     two.post("team/join", invite).is_refusal(404, "invite code");
+    // The earlier team is back, so the same bot cannot be rated afresh.
+    assert_eq!(two.enter(0.32), theirs);
+
+    // Nor does deleting somebody who was once in it take its source.
+    let guest = server.join("guest");
+    guest.post("team/join", json!({ "invite": two.get("me")["team"]["invite"] })).json();
+    two.post("team/join", json!({ "invite": one.get("me")["team"]["invite"] })).json();
+    yard.json(&["admin", "forget", "guest", "--yes"]);
+    assert_eq!(server.admin.fetch(&format!("versions/{theirs}/source")).status, 200);
 }

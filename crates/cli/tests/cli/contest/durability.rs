@@ -95,6 +95,7 @@ fn a_backup_made_while_serving_is_a_whole_server() {
     let replay = one.replay(&played["id"]).to_bytes();
     yard.json(&["admin", "backup", "copy"]);
     yard.refuses(&["admin", "backup", "copy"], "not empty");
+    yard.refuses(&["admin", "backup", "botyard-data/finals/copy"], "inside the data folder");
     assert_books_balance(&Connection::open(yard.path("copy/botyard.db")).unwrap());
 
     kill_process(Pid::from_child(&server.process.0), Signal::TERM).unwrap();

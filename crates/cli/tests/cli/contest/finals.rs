@@ -205,3 +205,54 @@ fn disqualifying_a_finalist_keeps_the_others_matches_and_plays_the_bracket_again
     assert!(!yard.path("botyard-data/finals/1").exists());
     server.stranger().fetch("contests/artillery/finals").is_refusal(404, "not been started");
 }
+
+#[test]
+fn a_move_after_the_freeze_changes_no_grade_and_loses_no_source() {
+    let yard = Yard::new();
+    let (server, teams) = entered(&yard, &[]);
+    play_finals(&yard);
+    (0..3).for_each(|_| drop(yard.json(&["admin", "finals", "artillery", "reveal"])));
+    let places = || {
+        Vec::from_iter(
+            server
+                .admin
+                .list("admin/contests/artillery/people")
+                .iter()
+                .map(|grade| grade["final_place"].clone()),
+        )
+    };
+    let before = places();
+    teams[4].post("team/join", json!({ "invite": teams[1].get("me")["team"]["invite"] })).json();
+    assert_eq!(places(), before);
+    yard.json(&["admin", "export", "artillery", "out"]);
+    assert!(yard.path("out/bots/team-0005/bot.py").exists());
+    yard.refuses(&["admin", "contest", "artillery", "--deadline", "2099-01-01 10:00"], "frozen the entries");
+}
+
+#[test]
+fn a_ruling_can_be_made_and_undone_after_a_finalist_is_deleted() {
+    let yard = Yard::new();
+    let (_server, _) = entered(&yard, &[]);
+    let before = play_finals(&yard);
+    let [deleted, ruled] = [0, 1].map(|place| before["table"][place]["name"].as_str().unwrap());
+    yard.json(&["admin", "forget", deleted, "--yes"]);
+    yard.json(&["admin", "disqualify", "artillery", ruled]);
+    assert_eq!(wait_for_finals(&yard)["table"].as_array().unwrap().len(), 3);
+    yard.json(&["admin", "disqualify", "artillery", ruled, "--undo"]);
+    assert_eq!(wait_for_finals(&yard)["rounds"][1][0]["winner"], before["rounds"][1][0]["winner"]);
+}
+
+#[test]
+fn finals_wait_for_a_submission_that_is_being_checked() {
+    let yard = Yard::new();
+    let (server, _) = entered(&yard, &[]);
+    let (last, slow) = (
+        server.join("last"),
+        "import time\ndef act(obs):\n    time.sleep(1)\n    return {'angle': 90, 'power': 1}\n",
+    );
+    let upload = std::thread::spawn(move || last.upload("artillery", "a.py", slow).json());
+    eventually(|| super::count(&database(&yard), "SELECT count(*) FROM arrivals") == 1);
+    yard.refuses(&["admin", "finals", "artillery", "start"], "still being checked");
+    assert_eq!(upload.join().unwrap()["status"], "accepted");
+    assert_eq!(yard.json(&["admin", "finals", "artillery", "start"])["entries"], 6);
+}

@@ -242,3 +242,43 @@ fn a_rehearsal_runs_from_roster_to_export() {
     assert_eq!(count(&database(&yard), "SELECT count(*) FROM people"), 0);
     yard.refuses(&words, "exists");
 }
+
+#[test]
+fn a_claim_code_leads_into_no_other_team_than_the_rosters() {
+    let yard = Yard::new();
+    let server = Server::start(&yard);
+    yard.write("class.csv", ROSTER).json(&["admin", "roster", "class.csv", "--apply"]);
+    let (codes, source) = (yard.json(&["admin", "codes"]), server.join("early").enter(0.3));
+    claim(&server, &codes[0]["claim_code"], "early").json();
+    let mate = server.with_token(&claim(&server, &codes[1]["claim_code"], "mate").json()["token"]);
+    assert_eq!(
+        (mate.get("me")["team"]["name"].clone(), mate.fetch(&format!("versions/{source}/source")).status),
+        (json!("red"), 403)
+    );
+}
+
+#[test]
+fn a_team_of_slow_bots_holds_up_only_itself() {
+    let yard = Yard::new();
+    let server = Server::start(&yard);
+    server.edit("artillery", &["--milestone", "idle:1/100"]);
+    let [slow, quick] = ["slow", "quick"].map(|name| server.join(name));
+    let sleeper = |copy| {
+        format!(
+            "import time\ndef act(obs):\n    time.sleep(0.4)\n    return {{'angle': 90, 'power': 0.{copy}}}\n"
+        )
+    };
+    std::thread::scope(|scope| {
+        (0..4).for_each(|copy| {
+            drop(scope.spawn({
+                let slow = &slow;
+                move || slow.upload("artillery", "a.py", sleeper(copy)).json()
+            }))
+        })
+    });
+    quick.enter(0.3);
+    eventually(|| quick.get("contests/artillery/progress")["milestones"][0]["pending"] == false);
+    eventually(|| server.standing("quick").is_some());
+    let sheet = server.admin.fetch("admin/contests/artillery/standings.csv").text();
+    assert!(sheet.lines().nth(1).unwrap().ends_with(",,"), "an untried milestone is no failure: {sheet}");
+}
