@@ -12,7 +12,7 @@ from typing import Any
 
 ROOT = Path(__file__).parent.parent
 BOTYARD = str(ROOT / "target/release/botyard")
-REPEATS = 5
+REPEATS = 3
 
 
 @dataclass

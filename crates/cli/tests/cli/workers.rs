@@ -101,30 +101,40 @@ fn workers_give_the_local_digest_whatever_is_killed() {
     let yard = with_bots();
     let mut nats = Nats::start(&yard, &[]);
     let (first, _second) = (nats.worker(&[]), nats.worker(&[]));
-    let games = ["--games", "400", "--out"];
-    let url = nats.url.clone();
-    let command = [&TOURNAMENT[..], &games, &["run", "--nats", &url]].concat();
-    let results = || fs::read_to_string(yard.path("run/results.jsonl")).unwrap_or_default().lines().count();
-    let goes_on = || {
-        let before = results();
-        eventually(|| results() > before + 100);
+    let (tournament, url) = ([&TOURNAMENT[..], &["--games", "200", "--out"]].concat(), nats.url.clone());
+    let local = yard.json(&[&tournament[..], &["local"]].concat());
+    let on_workers = |folder| [&tournament[..], &[folder, "--nats", &url]].concat();
+    let under_way = |folder| {
+        let coordinator =
+            yard.command(&on_workers(folder)).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        let coordinator = Background(coordinator.unwrap());
+        eventually(|| {
+            fs::read_to_string(yard.path(folder).join("results.jsonl"))
+                .is_ok_and(|results| results.lines().count() > 20)
+        });
+        coordinator
+    };
+    let ends_alike = |folder, coordinator: Option<Background>| {
+        assert!(!yard.path(folder).join("result.json").exists(), "it finished before the kill");
+        if let Some(mut coordinator) = coordinator {
+            assert!(coordinator.0.wait().unwrap().success());
+        }
+        assert_eq!(yard.json(&on_workers(folder)), local);
+        assert_eq!(yard.read(&format!("{folder}/results.jsonl")), yard.read("local/results.jsonl"));
+        assert_eq!(yard.json(&["replay", "verify", &format!("{folder}/replays/0.replay")])["verified"], true);
     };
 
-    let coordinator =
-        Background(yard.command(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
-    goes_on();
+    let coordinator = under_way("worker-killed");
     drop(first);
-    let _third = nats.worker(&[]);
-    goes_on();
-    nats.restart(&[]);
-    goes_on();
-    drop(coordinator);
-    assert!(!yard.path("run/result.json").exists(), "it finished before it was killed");
+    ends_alike("worker-killed", Some(coordinator));
 
-    let resumed = yard.json(&command);
-    assert_eq!(resumed, yard.json(&[&TOURNAMENT[..], &games, &["local"]].concat()));
-    assert_eq!(yard.read("run/results.jsonl"), yard.read("local/results.jsonl"));
-    assert_eq!(yard.json(&["replay", "verify", "run/replays/0.replay"])["verified"], true);
+    let _third = nats.worker(&[]);
+    let coordinator = under_way("nats-restarted");
+    nats.restart(&[]);
+    ends_alike("nats-restarted", Some(coordinator));
+
+    drop(under_way("coordinator-killed"));
+    ends_alike("coordinator-killed", None);
 }
 
 #[test]

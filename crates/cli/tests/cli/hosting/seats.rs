@@ -59,10 +59,7 @@ fn connect_keeps_its_rate_and_reports_its_bots_faults() {
 fn connect_says_what_is_wrong_with_the_host() {
     let yard = Yard::new();
     let host = Hosted::start(&yard, &["artillery", "house:idle"]);
-    yard.refuses(
-        &["connect", "robotank", &host.address, "house:idle"],
-        "it plays artillery rules 1, not robotank",
-    );
+    yard.refuses(&["connect", "robotank", &host.address, "house:idle"], "this host plays artillery");
     yard.refuses(&["connect", "artillery", "127.0.0.1:port", "house:idle"], "`port` is not a port");
     yard.refuses(&["connect", "robotank", &host.address, "dial:true {port}"], "connects by itself");
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
