@@ -1,6 +1,7 @@
 //! The house tiers are a ladder, and no seat is favoured.
 
-use botyard_core::{Game, Kit};
+use botyard_core::{Game, Kit, Seed};
+use botyard_links::{Core, WarmInterpreters};
 use botyard_runner::Entrant;
 
 use crate::for_every_game;
@@ -47,5 +48,16 @@ fn score<G: Game>(kit: &Kit<G>, bot: &Entrant, opponent: &Entrant, matches: u64)
         assert_eq!(result.bots[seat].first_fault, None);
         result.winner().map_or(0.5, |winner| f64::from(winner == seat))
     };
-    seeds(matches / 2).map(|seed| points(seed, 0) + points(seed, 1)).sum::<f64>() / matches as f64
+    // As in a tournament, or the Python starters would take minutes.
+    let (seeds, cores) = (Vec::from_iter(seeds(matches / 2)), Core::available());
+    let play_share = |(share, core): (&[Seed], &Core)| {
+        core.hold_this_thread();
+        let _warm = WarmInterpreters::on_this_thread();
+        share.iter().map(|&seed| points(seed, 0) + points(seed, 1)).sum::<f64>()
+    };
+    let shares = seeds.chunks(seeds.len().div_ceil(cores.len())).zip(&cores);
+    std::thread::scope(|scope| {
+        let threads = Vec::from_iter(shares.map(|share| scope.spawn(move || play_share(share))));
+        threads.into_iter().map(|thread| thread.join().unwrap()).sum::<f64>() / matches as f64
+    })
 }
