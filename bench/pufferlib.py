@@ -1,0 +1,41 @@
+"""The yardstick for the fastest hand-written environments: PufferLib's `robocode`, which is physics alone.
+
+Installing PufferLib 3.0.0 needs PyTorch and downloads raylib, so its source archive is read instead:
+
+    PUFFERLIB=pufferlib-3.0.0.tar.gz scripts/bench python
+"""
+
+import os
+import subprocess
+import tarfile
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from bench.measure import ROOT
+
+NAME = "PufferLib's bare `robocode` loop"
+HEADER = "pufferlib-3.0.0/pufferlib/ocean/robocode/robocode.h"
+
+
+def is_at_hand() -> bool:
+    return "PUFFERLIB" in os.environ
+
+
+@cache
+def physics() -> bytes:
+    """The header up to its drawing code, which alone needs raylib."""
+    with tarfile.open(os.environ["PUFFERLIB"]) as archive:
+        header = archive.extractfile(HEADER)
+        assert header is not None
+        return header.read().split(b"typedef struct Client")[0].replace(b'#include "raylib.h"', b"")
+
+
+def steps_per_cpu_second() -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "robocode.h").write_bytes(physics())
+        loop = Path(folder, "loop")
+        # These are the flags of its own release build.
+        source = ROOT / "bench/pufferlib_loop.c"
+        subprocess.run(["cc", "-O2", "-flto", "-I", folder, source, "-o", loop, "-lm"], check=True)
+        return float(subprocess.run(loop, check=True, stdout=subprocess.PIPE).stdout.split()[0])
