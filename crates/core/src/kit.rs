@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use crate::{Bot, Dialect, Game, LogFormat, Seed, SetupError, Start, Wire};
+use crate::protocol::JsonProtocol;
+use crate::{Bot, Dialect, Encode, Game, LogFormat, Seed, SetupError, Start, Wire};
 
 /// Everything that a game offers besides its rules' code. The catalogue erases its types once.
 pub struct Kit<G: Game> {
@@ -10,6 +11,8 @@ pub struct Kit<G: Game> {
     pub house: Vec<HouseBot<G>>,
     pub starters: &'static [Starter],
     pub maps: Maps<G>,
+    /// The JSON protocol.
+    pub json: NewDialect<G>,
     /// What HTTP bots speak, where that is not the JSON protocol.
     pub http: Option<NewDialect<G>>,
     /// What the game's own clients speak when they dial in.
@@ -21,7 +24,7 @@ pub struct Kit<G: Game> {
     pub log_formats: &'static [LogFormat],
 }
 
-impl<G: Game> Kit<G> {
+impl<G: Encode> Kit<G> {
     /// A kit with only what every game must have.
     pub fn new(
         rules: &'static str,
@@ -34,6 +37,7 @@ impl<G: Game> Kit<G> {
             house,
             starters,
             maps,
+            json: |_| Box::new(JsonProtocol::default()),
             http: None,
             wire: None,
             worker: None,

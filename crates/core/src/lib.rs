@@ -6,7 +6,7 @@
 mod bot;
 mod dialect;
 mod digest;
-mod encode;
+pub mod encode;
 mod fault;
 mod game;
 mod kit;

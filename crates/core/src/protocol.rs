@@ -4,13 +4,14 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use serde_json::value::RawValue;
+use serde_json::{Map, json};
 
+use crate::encode::{Encoding, Numbers};
 use crate::scene::Sketch;
 use crate::{
-    Client, Dialect, End, Fault, FaultKind, Game, Heard, Notebook, Outbox, Placing, Start, StepFault, Told,
-    Turn, text,
+    Client, Dialect, Encode, End, Fault, FaultKind, Game, Heard, Notebook, Outbox, Placing, Start, StepFault,
+    Told, Turn, text,
 };
 
 #[derive(Serialize)]
@@ -24,11 +25,18 @@ enum Request<'a, G: Game> {
     },
     Turn {
         step: u32,
-        obs: &'a G::Obs,
+        obs: View<'a, G>,
         #[serde(skip_serializing_if = "Option::is_none")]
         last_fault: Option<&'a StepFault>,
     },
     End(Placing),
+}
+
+#[derive(Serialize)]
+#[serde(untagged, bound = "")]
+enum View<'a, G: Game> {
+    Whole(&'a G::Obs),
+    Features(&'a [f32]),
 }
 
 #[derive(Deserialize)]
@@ -45,13 +53,50 @@ struct Reply<'a> {
 }
 
 /// The host's half.
-#[derive(Debug, Default)]
-pub struct JsonProtocol {
+pub struct JsonProtocol<G: Game> {
     /// `None` until the first turn.
     asked: Option<u32>,
+    /// Present if the bot asked to play by numbers.
+    policy: Option<Policy<G>>,
 }
 
-impl<G: Game> Dialect<G> for JsonProtocol {
+impl<G: Game> Default for JsonProtocol<G> {
+    fn default() -> Self {
+        Self { asked: None, policy: None }
+    }
+}
+
+struct Policy<G: Game> {
+    encoding: Encoding,
+    /// Controls may be relative to what the bot last saw.
+    obs: G::Obs,
+    features: Vec<f32>,
+}
+
+impl<G: Encode> Policy<G> {
+    fn look(&mut self, obs: &G::Obs) -> View<'_, G> {
+        self.obs.clone_from(obs);
+        G::features(obs, &mut self.features);
+        View::Features(&self.features)
+    }
+
+    fn action(&self, json: &str) -> Result<G::Action, String> {
+        let (controls, choices): (Vec<f32>, Vec<i64>);
+        let numbers = match self.encoding {
+            Encoding::Continuous => {
+                controls = serde_json::from_str(json).map_err(|_| "expected a list of numbers")?;
+                Numbers::Continuous(&controls)
+            }
+            Encoding::Discrete => {
+                choices = serde_json::from_str(json).map_err(|_| "expected a list of whole numbers")?;
+                Numbers::Discrete(&choices)
+            }
+        };
+        numbers.check::<G>().map(|()| numbers.action::<G>(&self.obs))
+    }
+}
+
+impl<G: Encode> Dialect<G> for JsonProtocol<G> {
     fn start(&mut self, start: &Start<G>, outbox: &mut Outbox) -> Heard<G> {
         outbox.push_json(&Request::Start { game: G::INFO.id, rules: G::INFO.rules, start });
         Heard::Nothing
@@ -59,7 +104,8 @@ impl<G: Game> Dialect<G> for JsonProtocol {
 
     fn turn(&mut self, turn: &Turn<G>, outbox: &mut Outbox) {
         self.asked = Some(turn.step);
-        outbox.push_json(&Request::Turn::<G> { step: turn.step, obs: turn.obs, last_fault: turn.last_fault });
+        let obs = self.policy.as_mut().map_or(View::Whole(turn.obs), |policy| policy.look(turn.obs));
+        outbox.push_json(&Request::Turn::<G> { step: turn.step, obs, last_fault: turn.last_fault });
     }
 
     fn hear(&mut self, message: &[u8], notebook: &mut Notebook, _: &mut Outbox) -> Heard<G> {
@@ -72,8 +118,8 @@ impl<G: Game> Dialect<G> for JsonProtocol {
     }
 }
 
-impl JsonProtocol {
-    fn understand<G: Game>(&self, message: &[u8], notebook: &mut Notebook) -> Result<Heard<G>, String> {
+impl<G: Encode> JsonProtocol<G> {
+    fn understand(&mut self, message: &[u8], notebook: &mut Notebook) -> Result<Heard<G>, String> {
         let reply: Reply = parse_object(message)?;
         let is_ready = reply.kind.as_deref() == Some("ready");
         match (self.asked, reply.step) {
@@ -91,13 +137,29 @@ impl JsonProtocol {
         }
         if self.asked.is_some() {
             let action = reply.action.ok_or("the reply has no `action`")?;
-            read_fields(action.get().as_bytes(), &[], notebook).map(Heard::Action)
+            let action = match &self.policy {
+                Some(policy) => policy.action(action.get()),
+                None => read_fields(action.get().as_bytes(), &[], notebook),
+            };
+            action.map(Heard::Action)
         } else if is_ready {
-            let setup = reply.setup.map(|setup| read_fields(setup.get().as_bytes(), &[], notebook));
-            setup.transpose().map(Heard::Ready)
+            reply.setup.map_or(Ok(None), |setup| self.read_setup(setup, notebook)).map(Heard::Ready)
         } else {
             Err("expected {\"type\":\"ready\"}".into())
         }
+    }
+
+    /// `encoding` is the protocol's own field, and the rest are the game's.
+    fn read_setup(&mut self, setup: &RawValue, notebook: &mut Notebook) -> Result<Option<G::Setup>, String> {
+        let mut fields: Map<_, _> = parse_object(setup.get().as_bytes())?;
+        let Some(encoding) = fields.shift_remove("encoding") else {
+            return read_fields(setup.get().as_bytes(), &[], notebook).map(Some);
+        };
+        let encoding = serde_json::from_value(encoding)
+            .map_err(|_| "`encoding` must be \"continuous\" or \"discrete\"")?;
+        self.policy = Some(Policy { encoding, obs: G::Obs::default(), features: vec![0.0; G::FEATURES] });
+        let rest = (!fields.is_empty()).then(|| json!(fields).to_string());
+        rest.map(|rest| read_fields(rest.as_bytes(), &[], notebook)).transpose()
     }
 }
 
@@ -134,7 +196,7 @@ fn parse_object<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, String> {
 }
 
 /// A field that the game does not know is usually a misspelt one, so it is reported.
-fn read_fields<T: DeserializeOwned>(
+pub fn read_fields<T: DeserializeOwned>(
     json: &[u8],
     allowed: &[&str],
     notebook: &mut Notebook,

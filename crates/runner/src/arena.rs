@@ -3,12 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use botyard_core::{Flag, FlagEffect, Framing, Game, Info, Kit, LogFormat, Seed, SetupError, Starter};
+use botyard_core::{
+    Encode, Flag, FlagEffect, Framing, Game, Info, Kit, LogFormat, Seed, SetupError, Starter,
+};
 use schemars::generate::SchemaSettings;
 use schemars::schema_for;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::batch::{self, Batch, Codes, Plan};
 use crate::referee::seating;
 use crate::replay::{self, Comparison, RehearsalError, Replay, Rerun, VerifyError};
 use crate::{
@@ -33,6 +36,7 @@ pub trait AnyGame: Send + Sync {
     fn load(&self, path: &Path) -> Result<Source, String>;
     /// JSON Schemas of the config, brief, setup, observation and action.
     fn schemas(&self) -> Value;
+    fn codes(&self) -> Codes;
     fn arena(&self, settings: &Settings) -> Result<Box<dyn Arena>, SetupError>;
     /// Takes what [`Arena::config`] gave.
     fn arena_of(&self, config: &Value) -> Result<Box<dyn Arena>, SetupError>;
@@ -53,6 +57,8 @@ pub trait AnyGame: Send + Sync {
 /// A game with its settings resolved.
 pub trait Arena: Send + Sync {
     fn play(&self, entrants: &[&Entrant], seed: Seed, options: Options) -> Result<Played, PlayError>;
+    /// Matches that the caller steps.
+    fn batch(&self, plan: Plan) -> Result<Box<dyn Batch>, SetupError>;
     /// Every setting, resolved.
     fn config(&self) -> Value;
     /// Plays before an audience, and in real time if the game has a tick and `lockstep` is off.
@@ -107,11 +113,11 @@ pub struct HouseListing {
     pub about: &'static str,
 }
 
-pub fn erase<G: Game>(kit: Kit<G>) -> Box<dyn AnyGame> {
+pub fn erase<G: Encode>(kit: Kit<G>) -> Box<dyn AnyGame> {
     Box::new(Arc::new(kit))
 }
 
-impl<G: Game> AnyGame for Arc<Kit<G>> {
+impl<G: Encode> AnyGame for Arc<Kit<G>> {
     fn info(&self) -> Info {
         G::INFO
     }
@@ -186,6 +192,10 @@ impl<G: Game> AnyGame for Arc<Kit<G>> {
         })
     }
 
+    fn codes(&self) -> Codes {
+        Codes::of::<G>()
+    }
+
     fn arena(&self, settings: &Settings) -> Result<Box<dyn Arena>, SetupError> {
         Ok(Box::new(Configured { config: settings.resolve(self)?, kit: self.clone() }))
     }
@@ -222,7 +232,7 @@ struct Configured<G: Game> {
     config: G::Config,
 }
 
-impl<G: Game> Arena for Configured<G> {
+impl<G: Encode> Arena for Configured<G> {
     fn play(&self, entrants: &[&Entrant], seed: Seed, options: Options) -> Result<Played, PlayError> {
         crate::play(&self.kit, &self.config, entrants, seed, options)
     }
@@ -236,6 +246,10 @@ impl<G: Game> Arena for Configured<G> {
         audience: &mut dyn Audience,
     ) -> Result<Played, PlayError> {
         live::host(&self.kit, &self.config, entrants, (seed, options), lockstep, audience)
+    }
+
+    fn batch(&self, plan: Plan) -> Result<Box<dyn Batch>, SetupError> {
+        batch::new(self.kit.clone(), self.config.clone(), plan)
     }
 
     fn config(&self) -> Value {

@@ -3,7 +3,7 @@
 //! It knows no particular game, and reaches bots outside the process only through [`Link`].
 
 mod arena;
-mod batch;
+pub mod batch;
 mod entrant;
 mod guest;
 mod link;
@@ -20,7 +20,6 @@ mod tail;
 mod visit;
 
 pub use arena::{AnyGame, Arena, FlagListing, HouseListing, MapFile, WireListing, erase};
-pub use batch::Batch;
 pub use entrant::{Entrant, Source};
 pub use guest::Guest;
 pub use link::{Connector, Deadlines, Hear, Link, LinkError, Speaks, Stage, Terms, Traits};

@@ -2,7 +2,6 @@
 
 use std::io;
 
-use botyard_core::protocol::JsonProtocol;
 use botyard_core::{
     Dialect, End, Fault, FaultKind, Game, Greeter, Greeting, Heard, Kit, Notebook, Outbox, Seed, Start,
     StepFault, Turn,
@@ -53,7 +52,7 @@ impl<G: Game> Linked<G> {
             (Some(guest), ..) => Tongue::Known(guest.typed()),
             (_, Speaks::Http, Some(new_dialect), _) => Tongue::Known(new_dialect(random_bits())),
             (_, Speaks::Wire, _, Some(wire)) => Tongue::ToBeGreeted((wire.greeter)(config)),
-            _ => Tongue::Known(Box::new(JsonProtocol::default())),
+            _ => Tongue::Known((kit.json)(0)),
         };
         let line = Line { link, outbox: Outbox::default(), replies: Outbox::default(), real_time: false };
         Ok(Self { line, tongue, last_fault: None, hung_up: false })

@@ -49,7 +49,7 @@ pub(crate) fn host<G: Game>(
     lockstep: bool,
     audience: &mut dyn Audience,
 ) -> Result<Played, PlayError> {
-    let mut live = Match::start(kit, config, entrants, seed, options, None)?;
+    let mut live = Match::start(kit, config, entrants, seed, options)?;
     let tick = kit.wire.as_ref().and_then(|wire| wire.tick).filter(|_| !lockstep);
     let teams = live.referee.teams.clone();
     if tick.is_some() {

@@ -33,7 +33,7 @@ pub fn play<G: Game>(
     seed: Seed,
     options: Options,
 ) -> Result<Played, PlayError> {
-    let mut live = Match::start(kit, config, entrants, seed, options, None)?;
+    let mut live = Match::start(kit, config, entrants, seed, options)?;
     while !live.is_over() {
         live.step()?;
     }
@@ -49,11 +49,12 @@ pub(crate) struct Match<G: Game> {
     pub unawaited: SeatSet,
     /// The seats whose bot is behind a link that is still open.
     linked: SeatSet,
+    driven: SeatSet,
     asked: SeatSet,
     slips: Vec<Correction>,
     recorder: Option<Recorder>,
     strict: bool,
-    repeatable: bool,
+    pub repeatable: bool,
 }
 
 /// What the runner holds for one seat.
@@ -65,17 +66,14 @@ pub(crate) struct Place<G: Game> {
 }
 
 impl<G: Game> Match<G> {
-    /// The `driven` seat is played by the caller rather than by its team's entrant.
     pub fn start(
         kit: &Kit<G>,
         config: &G::Config,
         entrants: &[&Entrant],
         seed: Seed,
         options: Options,
-        driven: Option<Seat>,
     ) -> Result<Self, PlayError> {
-        let driven = driven.into_iter().collect();
-        let (mut live, starts) = Self::launch(kit, config, entrants, seed, options, driven)?;
+        let (mut live, starts) = Self::launch(kit, config, entrants, seed, options, SeatSet::NONE)?;
         for start in &starts {
             let answer = live.greet(start)?;
             live.equip(start.seat, answer);
@@ -84,7 +82,8 @@ impl<G: Game> Match<G> {
         Ok(live)
     }
 
-    /// Starts the bots. Each is then greeted and equipped, and the match begun.
+    /// Starts the bots. Each is then greeted and equipped, and the match begun. The caller plays the `driven`
+    /// seats, by leaving their `inputs` before each step.
     pub fn launch(
         kit: &Kit<G>,
         config: &G::Config,
@@ -104,7 +103,7 @@ impl<G: Game> Match<G> {
             let brief = referee.game.brief(seat);
             let start = Start { seat, seed: seed.for_seat(seat), brief, params: params.clone() };
             let player = if driven.contains(seat) {
-                Player::Driven(None)
+                Player::Driven
             } else {
                 Player::new(kit, config, entrants[team], &start, options.timeout).map_err(blame(name))?
             };
@@ -119,6 +118,7 @@ impl<G: Game> Match<G> {
             linked: (0..places.len())
                 .filter(|&seat| matches!(places[seat].player, Player::Linked(_)))
                 .collect(),
+            driven,
             asked: SeatSet::NONE,
             slips: Vec::new(),
             recorder: options.record.then(|| Recorder::new::<G>(config)),
@@ -128,6 +128,28 @@ impl<G: Game> Match<G> {
             places,
         };
         Ok((live, starts))
+    }
+
+    /// The match as it stands, with no bots and no recording: the caller plays every seat.
+    pub fn without_bots(&self) -> Self {
+        let place = |Place { name, .. }: &Place<G>| Place {
+            player: Player::Driven,
+            name: name.clone(),
+            obs: G::Obs::default(),
+            notebook: Notebook::default(),
+        };
+        let mut referee = self.referee.clone();
+        referee.report.film = None;
+        Self {
+            referee,
+            places: self.places.iter().map(place).collect(),
+            inputs: self.inputs.clone(),
+            linked: SeatSet::NONE,
+            driven: (0..self.places.len()).collect(),
+            slips: Vec::new(),
+            recorder: None,
+            ..*self
+        }
     }
 
     pub fn greet(&mut self, start: &Start<G>) -> Result<Answer<Option<G::Setup>>, PlayError> {
@@ -183,7 +205,7 @@ impl<G: Game> Match<G> {
             notebook.turn_to(step);
             player.pose(step, obs, self.unawaited.contains(seat));
         }
-        asked.without(self.unawaited).iter().try_for_each(|seat| self.take_answer(seat))
+        asked.without(self.unawaited).without(self.driven).iter().try_for_each(|seat| self.take_answer(seat))
     }
 
     pub fn take_unawaited_answers(&mut self) -> Result<(), PlayError> {
@@ -268,9 +290,13 @@ impl<G: Game> Match<G> {
         }
     }
 
+    pub fn result(&self) -> MatchResult {
+        self.referee.result(self.repeatable, self.is_stopped())
+    }
+
     /// Tells the bots how the match ended, and hangs up.
     pub fn conclude(&mut self) -> MatchResult {
-        let result = self.referee.result(self.repeatable, self.is_stopped());
+        let result = self.result();
         for (seat, Place { player, obs, notebook, .. }) in self.places.iter_mut().enumerate() {
             let Player::Linked(linked) = player else { continue };
             self.referee.game.observe(seat, obs);
@@ -282,10 +308,10 @@ impl<G: Game> Match<G> {
         result
     }
 
-    pub fn finish(mut self) -> Played {
+    pub fn finish(&mut self) -> Played {
         let result = self.conclude();
-        let replay = self.recorder.map(|recorder| {
-            let notes = self.places.into_iter().map(|place| place.notebook.into_pages());
+        let replay = self.recorder.take().map(|recorder| {
+            let notes = self.places.iter_mut().map(|place| std::mem::take(&mut place.notebook).into_pages());
             recorder.finish(&result, &self.referee.teams, notes)
         });
         Played { result, replay }

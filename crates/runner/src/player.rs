@@ -12,8 +12,8 @@ pub(crate) type Answer<T> = Result<T, Fault>;
 pub(crate) enum Player<G: Game> {
     Typed(Box<dyn Bot<G>>),
     Linked(Box<Linked<G>>),
-    /// The caller of a batch, who leaves each action here beforehand.
-    Driven(Option<G::Action>),
+    /// Whoever steps the match supplies its inputs.
+    Driven,
 }
 
 impl<G: Game> Player<G> {
@@ -44,7 +44,7 @@ impl<G: Game> Player<G> {
     ) -> io::Result<Answer<Option<G::Setup>>> {
         match self {
             Self::Typed(bot) => Ok(Ok(bot.setup())),
-            Self::Driven(_) => Ok(Ok(None)),
+            Self::Driven => Ok(Ok(None)),
             Self::Linked(linked) => linked.start(start, notebook),
         }
     }
@@ -60,9 +60,7 @@ impl<G: Game> Player<G> {
     pub fn act(&mut self, step: u32, obs: &G::Obs, notebook: &mut Notebook) -> io::Result<Answer<G::Action>> {
         Ok(match self {
             Self::Typed(bot) => finite::<G>(bot.act(obs, notebook)),
-            Self::Driven(action) => {
-                finite::<G>(action.take().expect("a batch leaves an action before each step"))
-            }
+            Self::Driven => unreachable!("a driven seat is never asked"),
             Self::Linked(linked) => linked.act(step, notebook)?,
         })
     }

@@ -15,7 +15,7 @@ pub(crate) struct Referee<G: Game> {
     seed: Seed,
     digest: Digest,
     fingerprint: u64,
-    bots: Vec<BotResult>,
+    pub bots: Vec<BotResult>,
 }
 
 impl<G: Game> Referee<G> {

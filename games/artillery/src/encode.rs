@@ -1,6 +1,7 @@
 //! The game as numbers. Everything is mirrored for the right tank, so one policy serves both seats.
 
 use botyard_core::Encode;
+use botyard_core::encode::{Control, RewardPart, named, numbered};
 
 use crate::history::Entry;
 use crate::tank::BotId;
@@ -21,8 +22,37 @@ const FULL_STOCK: f64 = 4.0;
 
 impl Encode for Artillery {
     const FEATURES: usize = MATCH_FEATURES + 2 * (TANK_FEATURES + TURN_FEATURES) + GROUND_SAMPLES;
-    const CONTROLS: usize = AIM_CONTROLS + Weapon::ALL.len() + Weapon::FOR_SALE.len();
-    const REWARD_PARTS: &'static [&'static str] = &["opponent_damage", "own_damage", "rounds"];
+    const CONTROLS: &'static [Control] = &[
+        Control::axis("elevation", 61),
+        Control::axis("power", 101),
+        Control::axis("move", 7),
+        Control::Choice {
+            name: "weapon",
+            options: &["standard_shell", "heavy_shell", "dirt_bomb", "shield", "mirv"],
+        },
+        Control::switch("buy_heavy_shell"),
+        Control::switch("buy_dirt_bomb"),
+        Control::switch("buy_shield"),
+        Control::switch("buy_mirv"),
+    ];
+    const REWARD_PARTS: &'static [RewardPart] = &[
+        RewardPart::new("opponent_damage", 1.0),
+        RewardPart::new("own_damage", 1.0),
+        RewardPart::new("rounds", 1.0),
+    ];
+
+    fn feature_names() -> Vec<String> {
+        let tank = "seen x y hp gold rounds_won shielded buried heavy_shells dirt_bombs shields mirvs";
+        let turn = "present elevation power move landed tail_start_x tail_start_y tail_end_x tail_end_y hit \
+                    damage_dealt self_damage raised_terrain";
+        (named("match", "round turn wind_changed target_from target_to"))
+            .chain(named("own", tank))
+            .chain(named("opponent", tank))
+            .chain(named("own_turn", turn))
+            .chain(named("opponent_turn", turn))
+            .chain(numbered("ground", GROUND_SAMPLES, "height"))
+            .collect()
+    }
 
     fn features(obs: &Obs, features: &mut [f32]) {
         let frame = Frame { obs, side: obs.active_bot_id };
@@ -43,7 +73,7 @@ impl Encode for Artillery {
     fn action(obs: &Obs, controls: &[f32]) -> Action {
         let (aim, choices) = controls.split_at(AIM_CONTROLS);
         let (preferences, purchases) = choices.split_at(Weapon::ALL.len());
-        let [elevation, power, drive] = [0, 1, 2].map(|index| f64::from(aim[index]).clamp(-1.0, 1.0));
+        let [elevation, power, drive] = [0, 1, 2].map(|index| f64::from(aim[index]));
         let (me, side) = (obs.me(), obs.active_bot_id);
 
         // Reversed, so that a tie goes to the standard shell.

@@ -1,6 +1,7 @@
 //! A seat's view as numbers. RULES.md lists them. The scales are those of the default settings.
 
 use botyard_core::Encode;
+use botyard_core::encode::{Control, RewardPart, named, numbered};
 use botyard_core::math::{Vec2, sin_cos, turn_between};
 
 use crate::{Action, Assembler, Fire, Obs, Scan, Tile};
@@ -25,8 +26,34 @@ const WORDS: usize = 2;
 
 impl Encode for Assembler {
     const FEATURES: usize = SCALARS + 8 * HAZARDS.len() + WORDS;
-    const CONTROLS: usize = 8 + WORDS;
-    const REWARD_PARTS: &'static [&'static str] = &["damage_dealt", "damage_taken", "contact"];
+    const CONTROLS: &'static [Control] = &[
+        Control::axis("turn", 9),
+        Control::axis("speed", 5),
+        Control::axis("scan_turn", 15),
+        Control::axis("scan_width", 5),
+        Control::switch("fire"),
+        Control::axis("fire_direction", 11),
+        Control::axis("fire_range", 11),
+        Control::switch("send"),
+        Control::axis("word0", 5),
+        Control::axis("word1", 5),
+    ];
+    const REWARD_PARTS: &'static [RewardPart] = &[
+        RewardPart::new("damage_dealt", 1.0),
+        RewardPart::new("damage_taken", 1.0),
+        RewardPart::new("contact", 0.2),
+    ];
+
+    fn feature_names() -> Vec<String> {
+        let own = "x y x_in_tile y_in_tile speed wanted_speed heading_cos heading_sin turn_to_come damage \
+                   reload time";
+        let scan = "found distance width cos sin from_heading_cos from_heading_sin contact_x contact_y";
+        let around = |hazard| named(hazard, "e ne n nw w sw s se");
+        (named("own", own).chain(named("scan", scan)).chain(named("own", "in_water heard")))
+            .chain(["wall", "water", "hole"].into_iter().flat_map(around))
+            .chain(numbered("word", WORDS, "heard"))
+            .collect()
+    }
 
     fn features(obs: &Obs, features: &mut [f32]) {
         let unit = |degrees: f32| {
@@ -70,7 +97,7 @@ impl Encode for Assembler {
 
     /// Aim is relative to the last scan, so that controls near 0 keep a contact and fire at it.
     fn action(obs: &Obs, controls: &[f32]) -> Action {
-        let control = |index: usize| controls[index].clamp(-1.0, 1.0);
+        let control = |index: usize| controls[index];
         let fraction = |index: usize| (control(index) + 1.0) / 2.0;
         let words = &controls[8..];
         let speaks = control(7) > 0.0;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use botyard_core::Encode;
+use botyard_core::encode::{self, Control, RewardPart, named, numbered};
 use botyard_core::math::libm;
 
 use crate::board::tile;
@@ -21,8 +22,34 @@ const HALF_OFFSET: f32 = 4.0;
 
 impl Encode for Courier {
     const FEATURES: usize = SELF + LAYERS * LAYER + MARKER * (2 * PARCELS + RIVALS + Obs::BASES);
-    const CONTROLS: usize = 8;
-    const REWARD_PARTS: &'static [&'static str] = &["delivered", "loaded", "spent", "died"];
+    const CONTROLS: &'static [Control] = &[
+        Control::Choice {
+            name: "command",
+            options: &["north", "east", "south", "west", "pick", "deliver", "wait"],
+        },
+        Control::axis("bid", 13),
+    ];
+    const REWARD_PARTS: &'static [RewardPart] = &[
+        RewardPart::new("delivered", 1.0),
+        RewardPart::new("loaded", 0.1),
+        RewardPart::new("spent", 0.001),
+        RewardPart::new("died", 0.0),
+    ];
+
+    fn feature_names() -> Vec<String> {
+        let own = "alive money turn load carried here can_pick can_deliver x y";
+        let offset = |place: usize| place as isize - Board::MARGIN as isize;
+        let layer = |kind| {
+            let (east, north) = (move |at| offset(at % Window::SIDE), move |at| offset(at / Window::SIDE));
+            (0..LAYER).map(move |at| format!("{kind}.east{:+}.north{:+}", east(at), north(at)))
+        };
+        (named("own", own).chain(["wall", "water", "base", "rival"].into_iter().flat_map(layer)))
+            .chain(numbered("carried", PARCELS, "present east north weight"))
+            .chain(numbered("offered", PARCELS, "present east north weight"))
+            .chain(numbered("rival", RIVALS, "present east north active"))
+            .chain(numbered("base", Obs::BASES, "present east north taken"))
+            .collect()
+    }
 
     fn features(obs: &Obs, features: &mut [f32]) {
         features.fill(0.0);
@@ -60,8 +87,8 @@ impl Encode for Courier {
         parts.copy_from_slice(&[
             share(after, delivered(before, after) as i64),
             share(after, i64::from(after.load) - i64::from(before.load)),
-            (i64::from(before.money) - i64::from(after.money)) as f32,
-            f32::from(before.alive && !after.alive),
+            (i64::from(after.money) - i64::from(before.money)) as f32,
+            f32::from(after.alive) - f32::from(before.alive),
         ]);
     }
 }
@@ -70,9 +97,8 @@ fn share(obs: &Obs, weight: i64) -> f32 {
     weight as f32 / obs.capacity.max(1) as f32
 }
 
-/// From -1 to 1, and one half at `half`.
 fn squash(value: f32, half: f32) -> f32 {
-    value / (value.abs() + half)
+    encode::squash(value.into(), half.into()) as f32
 }
 
 fn about_self(obs: &Obs) -> [f32; SELF] {

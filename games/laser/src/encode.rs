@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use botyard_core::Encode;
+use botyard_core::encode::{Control, RewardPart, named, numbered, write};
 use botyard_core::math::{Vec2, turn_between};
 
 use crate::grid::{TILE, Tile, WINDOW};
@@ -37,10 +38,36 @@ const COSTS: [u32; 3] = [20, 40, 50];
 
 impl Encode for Laser {
     const FEATURES: usize = OWN_FEATURES + WHISKERS + (ENEMIES + 1) * TANK_FEATURES + PLACE_FEATURES;
-    const CONTROLS: usize = 4 + Special::ALL.len();
-    const REWARD_PARTS: &'static [&'static str] =
-        &["damage_dealt", "health_lost", "enemies_destroyed", "death"];
+    const CONTROLS: &'static [Control] = &[
+        Control::axis("slew", 11),
+        Control::axis("turn", 7),
+        Control::axis("speed", 7),
+        Control::axis("fire", 7),
+        Control::switch("boost"),
+        Control::switch("surge"),
+        Control::switch("cloak"),
+    ];
+    const REWARD_PARTS: &'static [RewardPart] = &[
+        RewardPart::new("damage_dealt", 1.0),
+        RewardPart::new("health_lost", 1.0),
+        RewardPart::new("enemies_destroyed", 0.0),
+        RewardPart::new("death", 0.0),
+    ];
 
+    fn feature_names() -> Vec<String> {
+        let own = "tick x y heading_cos heading_sin turret_cos turret_sin speed health shield energy charge \
+                   engine_rating laser_rating shield_rating sensor_rating boost surge cloak hit hit_from \
+                   enemies score";
+        let tank = "present distance from_turret from_hull from_turret_fine speed_away speed_across \
+                    its_aim_off health shield boost surge cloak";
+        (named("own", own).chain(numbered("whisker", WHISKERS, "nearness")))
+            .chain(numbered("enemy", ENEMIES, tank))
+            .chain(named("mate", tank))
+            .chain(named("battery", "present distance from_turret from_hull"))
+            .collect()
+    }
+
+    #[inline]
     fn features(obs: &Obs, features: &mut [f32]) {
         let (own_part, rest) = features.split_at_mut(OWN_FEATURES);
         let (whisker_part, rest) = rest.split_at_mut(WHISKERS);
@@ -62,8 +89,9 @@ impl Encode for Laser {
 
     /// A shot waits for its charge. The special is the one with the highest positive control that the tank
     /// can pay for, and waits until none is on.
+    #[inline]
     fn action(obs: &Obs, controls: &[f32]) -> Action {
-        let [slew, turn, speed, fire] = [0, 1, 2, 3].map(|index| f64::from(controls[index]).clamp(-1.0, 1.0));
+        let [slew, turn, speed, fire] = [0, 1, 2, 3].map(|index| f64::from(controls[index]));
         let wishes = Special::ALL.into_iter().zip(COSTS).zip(&controls[4..]);
         let special = wishes
             .filter(|&((_, cost), &wish)| wish > 0.0 && cost <= obs.energy && obs.special.is_none())
@@ -78,6 +106,7 @@ impl Encode for Laser {
         }
     }
 
+    #[inline]
     fn reward(before: &Obs, after: &Obs, parts: &mut [f32]) {
         let totals = |obs: &Obs| {
             let (score, health) = (f64::from(obs.score), f64::from(obs.health));
@@ -87,11 +116,6 @@ impl Encode for Laser {
             *part = (after - before) as f32;
         }
     }
-}
-
-#[inline]
-fn write<const COUNT: usize>(part: &mut [f32], values: [f64; COUNT]) {
-    part.copy_from_slice(&values.map(|value| (value as f32).clamp(-1.0, 1.0)));
 }
 
 fn own(obs: &Obs, heading: Vec2) -> [f64; OWN_FEATURES] {

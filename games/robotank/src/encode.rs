@@ -1,6 +1,7 @@
 //! The game as numbers. A status has no memory, so the controls that aim are relative to where the gun and the
 //! radar now point: a policy with no memory can then hold a lock, and 0 means "stay".
 
+use botyard_core::encode::{Control, RewardPart, named, numbered, squash, write};
 use botyard_core::{Encode, math};
 
 use crate::compass::{direction, relative};
@@ -23,9 +24,25 @@ const REACH_DEGREES: f64 = 30.0;
 
 impl Encode for RoboTank {
     const FEATURES: usize = OWN_FEATURES + CONTACTS * CONTACT_FEATURES;
-    const CONTROLS: usize = 5;
-    const REWARD_PARTS: &'static [&'static str] = &["damage_dealt", "own_damage"];
+    const CONTROLS: &'static [Control] = &[
+        Control::axis("left_chain", 5),
+        Control::axis("right_chain", 5),
+        Control::axis("gun", 21),
+        Control::axis("radar", 21),
+        Control::switch("fire"),
+    ];
+    const REWARD_PARTS: &'static [RewardPart] =
+        &[RewardPart::new("damage_dealt", 1.0), RewardPart::new("own_damage", 1.0)];
 
+    fn feature_names() -> Vec<String> {
+        let own = "health x y heading_sin heading_cos gun_sin gun_cos radar_sin radar_cos gun_from_radar_sin \
+                   gun_from_radar_cos left_chain right_chain time damage_dealt";
+        let contact = "present distance from_front_sin from_front_cos from_gun_sin from_gun_cos \
+                       from_radar_fine from_gun_fine";
+        named("own", own).chain(numbered("contact", CONTACTS, contact)).collect()
+    }
+
+    #[inline]
     fn features(status: &Status, features: &mut [f32]) {
         let (own, contacts) = features.split_at_mut(OWN_FEATURES);
         write(own, own_features(status));
@@ -35,9 +52,9 @@ impl Encode for RoboTank {
         }
     }
 
+    #[inline]
     fn action(status: &Status, controls: &[f32]) -> Action {
-        let [left, right, gun, radar, fire] =
-            std::array::from_fn(|index| f64::from(controls[index]).clamp(-1.0, 1.0));
+        let [left, right, gun, radar, fire] = std::array::from_fn(|index| f64::from(controls[index]));
         Action {
             speed: Some([left, right]),
             gun: Some(status.gun_orient + gun * REACH_DEGREES),
@@ -46,6 +63,7 @@ impl Encode for RoboTank {
         }
     }
 
+    #[inline]
     fn reward(before: &Status, after: &Status, parts: &mut [f32]) {
         let has_ticked = after.simulation_time > before.simulation_time;
         let dealt = if has_ticked { after.caused_damage } else { 0.0 };
@@ -82,13 +100,4 @@ fn contact_features(status: &Status, contact: &Contact) -> [f64; CONTACT_FEATURE
     let (front, gun) = (direction(from_front), direction(from_gun));
     let [fine_radar, fine_gun] = [contact.angle, from_gun].map(|angle| squash(angle, FINE_DEGREES));
     [1.0, squash(contact.dist, DISTANCE), front.x, front.y, gun.x, gun.y, fine_radar, fine_gun]
-}
-
-/// Keeps the order of all numbers within -1 to 1, with `scale` at a half.
-fn squash(value: f64, scale: f64) -> f64 {
-    value / (value.abs() + scale)
-}
-
-fn write<const COUNT: usize>(features: &mut [f32], values: [f64; COUNT]) {
-    features.copy_from_slice(&values.map(|value| value.clamp(-1.0, 1.0) as f32));
 }

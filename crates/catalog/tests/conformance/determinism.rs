@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use botyard_core::{Digest, Encode, Game, Input, Notebook, Report, Seed, Start};
-use botyard_runner::{Batch, Options};
-use serde_json::{Value, json};
+use botyard_core::{Digest, Game, Input, Notebook, Report, Seed, Start};
+use serde_json::Value;
 
 use crate::for_every_game;
 use crate::support::{TIERS, house, maker, over_json, play, seeds};
@@ -78,35 +77,6 @@ for_every_game! {
         }
     }
 
-    fn batched_stepping_equals_single_stepping(kit) {
-        let seeds = Vec::from_iter(seeds(6));
-        let rookie = house(&kit, "rookie");
-        for seat in [0, 1] {
-            let mut batch = Batch::new(&kit, &G::Config::default(), &[&rookie, &rookie], seat, &seeds, Options::default()).unwrap();
-            let mut features = vec![0.0; seeds.len() * G::FEATURES];
-            let mut rewards = vec![0.0; seeds.len() * G::REWARD_PARTS.len()];
-            let mut rewarded = false;
-            while !batch.is_over() {
-                batch.observe(&mut features);
-                assert!(features.iter().all(|feature| (-1.0..=1.0).contains(feature)));
-                batch.step(&Vec::from_iter(features.chunks(G::FEATURES).flat_map(policy::<G>)), &mut rewards).unwrap();
-                rewarded |= rewards.iter().any(|&reward| reward != 0.0);
-            }
-            assert!(rewarded);
-
-            let same_policy = over_json(&kit, "rookie", |request, reply| {
-                let request: Value = serde_json::from_str(request).unwrap();
-                let Some(obs) = request.get("obs") else { return Some(json!({ "type": "ready" })).filter(|_| reply.is_some()) };
-                let obs = serde_json::from_value(obs.clone()).unwrap();
-                let mut features = vec![0.0; G::FEATURES];
-                G::features(&obs, &mut features);
-                Some(json!({ "step": request["step"], "action": G::action(&obs, &policy::<G>(&features)) }))
-            });
-            let bots = if seat == 0 { [&same_policy, &rookie] } else { [&rookie, &same_policy] };
-            assert_eq!(batch.finish(), Vec::from_iter(seeds.iter().map(|&seed| play(&kit, bots, seed, false).result)));
-        }
-    }
-
     fn goldens_match(kit) {
         let line = |(tier, seed): (&&str, u128)| {
             let result = play(&kit, [&house(&kit, tier), &house(&kit, "random")], Seed(seed), false).result;
@@ -125,10 +95,4 @@ fn fingerprint(game: &impl Game) -> u64 {
     let mut digest = Digest::default();
     game.digest(&mut digest);
     digest.seal()
-}
-
-/// Arbitrary, and sensitive to every feature.
-fn policy<G: Encode>(features: &[f32]) -> Vec<f32> {
-    let sum: f32 = features.iter().sum();
-    (1..=G::CONTROLS).map(|control| (sum * 7.3 * control as f32).rem_euclid(2.0) - 1.0).collect()
 }

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use botyard_core::{Rng, Seed};
+use botyard_runner::erase;
 use botyard_runner::replay::MarkKind;
-use botyard_runner::{Batch, Options, erase};
 use serde_json::{Value, json};
 
 use crate::for_every_game;
@@ -56,17 +56,6 @@ for_every_game! {
         assert!(bots().any(|bot| bot.corrections > 0) && bots().any(|bot| bot.faults.malformed > 0));
         let game = erase(kit);
         replays.iter().for_each(|replay| game.verify(replay).unwrap());
-    }
-
-    fn controls_that_are_not_numbers_never_reach_the_rules(kit) {
-        let idle = house(&kit, "idle");
-        let mut batch = Batch::new(&kit, &G::Config::default(), &[&idle, &idle], 0, &[Seed(1)], Options::default()).unwrap();
-        let mut features = vec![0.0; G::FEATURES];
-        while !batch.is_over() {
-            batch.step(&vec![f32::NAN; G::CONTROLS], &mut vec![0.0; G::REWARD_PARTS.len()]).unwrap();
-            batch.observe(&mut features);
-            assert!(features.iter().all(|feature| feature.is_finite()));
-        }
     }
 }
 

@@ -4,6 +4,7 @@
 mod determinism;
 mod hostility;
 mod kit;
+mod learning;
 mod replays;
 mod strength;
 mod support;

@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
+use botyard_core::encode::{Control, RewardPart};
 use botyard_core::scene::{Event, Scene, Shape, Sketch};
 use botyard_core::*;
 use botyard_runner::{
@@ -134,6 +135,28 @@ impl Bot<Race> for Walker {
     fn act(&mut self, _: &f64, notebook: &mut Notebook) -> Stride {
         notebook.add_work(7);
         Stride { length: self.0.between(0.0, 1.0) }
+    }
+}
+
+impl Encode for Race {
+    const FEATURES: usize = 1;
+    const CONTROLS: &'static [Control] = &[Control::axis("stride", 3)];
+    const REWARD_PARTS: &'static [RewardPart] = &[RewardPart::new("progress", 1.0)];
+
+    fn feature_names() -> Vec<String> {
+        vec!["place".into()]
+    }
+
+    fn features(place: &f64, features: &mut [f32]) {
+        features[0] = (place / 100.0) as f32;
+    }
+
+    fn action(_: &f64, controls: &[f32]) -> Stride {
+        Stride { length: f64::from(controls[0]) + 1.0 }
+    }
+
+    fn reward(before: &f64, after: &f64, parts: &mut [f32]) {
+        parts[0] = (after - before) as f32;
     }
 }
 

@@ -124,7 +124,7 @@ fn any_controls_give_an_affordable_action_and_features_stay_in_range() {
         while let Some(seat) = duel.game.to_act().iter().next() {
             let obs = duel.obs(seat);
             assert!(features(&obs).iter().all(|feature| (-1.0..=1.0).contains(feature)));
-            let controls: Vec<_> = (0..Artillery::CONTROLS).map(|_| rng.between(-1.0, 1.0) as f32).collect();
+            let controls: Vec<_> = (0..Artillery::WIDTH).map(|_| rng.between(-1.0, 1.0) as f32).collect();
             duel.act(Artillery::action(&obs, &controls));
             assert!(
                 duel.corrections.iter().all(|cause| cause.contains("was cut to")),

@@ -25,8 +25,8 @@ fn controls_choose_a_command_and_a_bid_that_the_robot_can_afford() {
 fn a_delivery_is_rewarded_and_being_pushed_off_a_destination_is_not() {
     let mut game = stocked("12.", &[([2, 1], [2, 1], 25), ([1, 1], [3, 1], 1)]);
     game.play(["1 Drop", "1 Pick 0"]);
-    assert_eq!(reward(&game, game.clone().play(["1 Drop", "3 Drop 0"]), 1), [0.5, -0.5, 3.0, 0.0]);
-    assert_eq!(reward(&game, game.clone().play(["9 Move E", "3 Drop 0"]), 1), [0.0, -0.5, 3.0, 0.0]);
+    assert_eq!(reward(&game, game.clone().play(["1 Drop", "3 Drop 0"]), 1), [0.5, -0.5, -3.0, 0.0]);
+    assert_eq!(reward(&game, game.clone().play(["9 Move E", "3 Drop 0"]), 1), [0.0, -0.5, -3.0, 0.0]);
 }
 
 proptest! {
