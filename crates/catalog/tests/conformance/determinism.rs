@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use botyard_core::{Digest, Game, Input, Notebook, Report, Seed, Start};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::for_every_game;
 use crate::support::{TIERS, house, maker, over_json, play, seeds};
