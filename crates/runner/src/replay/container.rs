@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::ReplayError;
+use super::{ReplayError, columns};
 
 pub const MAGIC: &[u8; 8] = b"BOTYARD\0";
 pub const FORMAT: u32 = 1;
@@ -14,7 +14,7 @@ pub const FORMAT: u32 = 1;
 const MAX_SECTION_BYTES: u32 = 64 << 20;
 const MAX_REPLAY_BYTES: u64 = 1 << 30;
 const HEAD_BYTES: usize = 13;
-const ZSTD_LEVEL: i32 = 3;
+const ZSTD_LEVEL: i32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
@@ -36,8 +36,9 @@ pub struct Section {
 impl Section {
     pub fn pack(kind: Kind, index: u32, content: &impl Serialize) -> Self {
         let json = serde_json::to_vec(content).expect("a replay is plain data");
-        let stored = zstd::bulk::compress(&json, ZSTD_LEVEL).expect("compressing in memory cannot fail");
-        Self { kind, index, expanded_bytes: json.len() as u32, stored }
+        let packed = columns::split(&json);
+        let stored = zstd::bulk::compress(&packed, ZSTD_LEVEL).expect("compressing in memory cannot fail");
+        Self { kind, index, expanded_bytes: json.len().max(packed.len()) as u32, stored }
     }
 
     pub fn unpack<T: DeserializeOwned>(&self) -> Result<T, ReplayError> {
@@ -47,8 +48,9 @@ impl Section {
                 self.kind, self.index
             ))
         };
-        let json = zstd::bulk::decompress(&self.stored, self.expanded_bytes as usize)
+        let packed = zstd::bulk::decompress(&self.stored, self.expanded_bytes as usize)
             .map_err(|error| damaged(&error))?;
+        let json = columns::join(packed, self.expanded_bytes as usize).map_err(|error| damaged(&error))?;
         serde_json::from_slice(&json).map_err(|error| damaged(&error))
     }
 

@@ -1,6 +1,7 @@
 //! Replays, which docs/replays.md specifies. Only verifying and rehearsing need a game's engine.
 
 mod camera;
+mod columns;
 mod container;
 mod export;
 mod logs;

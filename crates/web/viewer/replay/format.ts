@@ -1,6 +1,7 @@
 // What docs/replays.md describes, as the page receives it.
 
 import { decompress } from "fzstd";
+import { joinColumns } from "./columns.ts";
 import type { Item, SceneEvent, Sketch } from "./scene.ts";
 
 export interface PackedReplay {
@@ -84,7 +85,7 @@ export function expand<T>(section: Section, what: string): T {
     const text = atob(section.data);
     const bytes = new Uint8Array(text.length);
     for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-    return JSON.parse(new TextDecoder().decode(decompress(bytes)));
+    return JSON.parse(joinColumns(decompress(bytes)));
   } catch (cause) {
     throw new Error(`${what} cannot be read: ${cause instanceof Error ? cause.message : cause}`);
   }
