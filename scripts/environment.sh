@@ -29,3 +29,10 @@ python_packages() {
   "$1/bin/pip" install --quiet --requirement "$2"
   PATH=$PWD/$1/bin:$PATH
 }
+
+# Builds the wheel, and installs it in the virtual environment that is on PATH.
+python_wheel() {
+  rm -rf target/wheels
+  maturin build --release --locked --quiet
+  pip install --quiet --no-deps --force-reinstall target/wheels/*.whl
+}

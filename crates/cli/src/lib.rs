@@ -1,6 +1,7 @@
 //! The `botyard` command. It is a library so that other packages can carry it.
 
 mod commands;
+pub mod embed;
 mod files;
 mod game_flags;
 mod keepsakes;

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,6 +13,7 @@ use botyard_runner::{
 use botyard_server::{Show, Viewer};
 use clap::Args;
 
+use crate::embed::{Carrier, heed};
 use crate::game_flags::GameFlags;
 use crate::{files, output};
 
@@ -128,13 +130,28 @@ pub struct TrustFlags {
     /// Keep Python bots and executables from your files, network and processes, as a contest does
     #[arg(long)]
     pub confine: bool,
+    #[arg(skip)]
+    pub carrier: Option<Arc<dyn Carrier>>,
 }
 
 impl TrustFlags {
     pub fn entrants(&self, game: &dyn AnyGame, bots: &[impl AsRef<str>]) -> Result<Vec<Entrant>> {
+        let bots = &Vec::from_iter(bots.iter().map(AsRef::as_ref));
         let resolve =
             if self.confine { botyard_catalog::confined_entrants } else { botyard_catalog::entrants };
-        Ok(resolve(game, bots)?)
+        let Some(carrier) = &self.carrier else { return Ok(resolve(game, bots)?) };
+        let mut entrants = Vec::new();
+        for &bot in bots {
+            let entrant = match carrier.own_bot(bot) {
+                Some(_) if self.confine => {
+                    bail!("bot `{bot}`: a callable cannot be confined; put it in a file")
+                }
+                Some(entrant) => entrant,
+                None => resolve(game, &[bot])?.remove(0),
+            };
+            botyard_catalog::enter(&mut entrants, heed(carrier, entrant));
+        }
+        Ok(entrants)
     }
 }
 

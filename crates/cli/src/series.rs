@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use botyard_core::Seed;
 use botyard_jobs::nats::{self, Address};
-use botyard_jobs::{Bot, Crew, JobCourt, Outcome, Player, Recording, Rulebook, Venue};
+use botyard_jobs::{Alone, Bot, Crew, JobCourt, Outcome, Player, Recording, Rulebook, Venue};
 use botyard_league::{BotRecord, Conduct, Court, Folder, LeagueError, Manifest, Replays, Seeding};
+use botyard_links::WarmInterpreters;
 use botyard_runner::{AnyGame, Entrant, Options, Timeout};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
+use crate::embed::{Carrier, Heedful};
 use crate::options::{JobsFlag, MatchFlags};
 use crate::venue::{self, NatsFlags};
 
@@ -45,6 +47,7 @@ pub struct Series {
     jobs: NonZeroUsize,
     nats: Option<Address>,
     out: Option<PathBuf>,
+    carrier: Option<Arc<dyn Carrier>>,
 }
 
 impl SeriesFlags {
@@ -62,6 +65,7 @@ impl SeriesFlags {
             nats: self.nats.address(),
             jobs: self.jobs.count()?,
             out: self.out.clone(),
+            carrier: self.each.trust.carrier.clone(),
             game,
             bots,
             maps,
@@ -97,7 +101,15 @@ impl Series {
         Ok(())
     }
 
+    fn has_callables(&self) -> bool {
+        self.carrier.as_ref().is_some_and(|carrier| carrier.has_own_bots())
+    }
+
     pub fn manifest(&self, plan: Value) -> Result<Manifest> {
+        ensure!(
+            !self.has_callables(),
+            "a folder of results takes no callable, since nothing would show that it had changed; put it in a file"
+        );
         let bot = |(written, entrant): (&String, &Entrant)| {
             let hash =
                 botyard_catalog::hash_of(written).with_context(|| format!("cannot read {}", entrant.name))?;
@@ -128,14 +140,13 @@ impl Series {
         matches: Option<u64>,
         run: impl FnOnce(&mut dyn Court) -> Result<T, LeagueError>,
     ) -> Result<T> {
+        let here = || self.entrants.iter().cloned().map(Bot::Here).collect();
+        let _warm = self.has_callables().then(WarmInterpreters::on_this_thread);
         let (venue, bots, job_time): (Box<dyn Venue>, Vec<_>, _) = match &self.nats {
+            _ if self.has_callables() => (Box::new(Alone), here(), LOCAL_JOB_TIME),
             Some(address) => venue::cluster(address, self.game, &self.bots)
                 .map(|(cluster, bots)| (Box::new(cluster) as _, bots, nats::JOB_TIME))?,
-            None => (
-                Box::new(Crew::new(None, self.jobs)),
-                self.entrants.iter().cloned().map(Bot::Here).collect(),
-                LOCAL_JOB_TIME,
-            ),
+            None => (Box::new(Crew::new(None, self.jobs)), here(), LOCAL_JOB_TIME),
         };
         let player = |(entrant, bot): (&Entrant, Bot)| Player {
             name: entrant.name.clone(),
@@ -160,6 +171,10 @@ impl Series {
             job_time,
             recording: &|_| Recording::Whole,
             progress,
+        };
+        let run = |court: &mut dyn Court| match self.carrier.clone() {
+            Some(carrier) => run(&mut Heedful(court, carrier)),
+            None => run(court),
         };
         let outcome = match folder {
             Some(folder) => run(&mut folder.resume(&mut court, &|matches| bar.inc(matches))),

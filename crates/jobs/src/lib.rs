@@ -5,6 +5,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "the clock decides when a match is played, and never how")]
 
+mod alone;
 mod bundle;
 mod court;
 mod crew;
@@ -12,6 +13,7 @@ mod job;
 pub mod nats;
 mod shelf;
 
+pub use alone::Alone;
 pub use bundle::{Bundle, Kind, MAX_UPLOAD_BYTES};
 pub use court::JobCourt;
 pub use crew::{Crew, PATIENCE};

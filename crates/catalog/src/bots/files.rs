@@ -1,7 +1,7 @@
 //! A bot that is a file or a folder.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{env, fs};
 
 use botyard_links::{Process, Python};
@@ -127,8 +127,12 @@ fn is_executable(path: &Path) -> bool {
     which::which(path).is_ok()
 }
 
+/// What runs `.py` bots unless BOTYARD_PYTHON is set. A Python that carries Botyard names itself.
+pub static USUAL_PYTHON: OnceLock<PathBuf> = OnceLock::new();
+
 pub fn python() -> Result<PathBuf, String> {
-    let program = env::var_os("BOTYARD_PYTHON").unwrap_or_else(|| "python3".into());
+    let usual = || USUAL_PYTHON.get().map_or("python3".into(), Into::into);
+    let program = env::var_os("BOTYARD_PYTHON").unwrap_or_else(usual);
     which::which(&program).map_err(|_| {
         format!("`{}` was not found; install Python 3, or set BOTYARD_PYTHON to its path", program.display())
     })

@@ -101,7 +101,7 @@ impl Driver {
     fn start<G: Encode>(arena: &dyn Arena, plan: Plan) -> Self {
         let (matches, rows) = (plan.matches, plan.matches * plan.seats.len());
         let mut batch = arena.batch(plan).unwrap();
-        batch.restart(&Vec::from_iter(seeds(matches as u64).map(Restart::From))).unwrap();
+        batch.restart(&Vec::from_iter(seeds(matches as u64).map(|seed| Restart::At(seed, 0)))).unwrap();
         Self::of::<G>(batch, rows)
     }
 

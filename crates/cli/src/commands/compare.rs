@@ -17,7 +17,7 @@ pub struct Compare {
     #[command(flatten)]
     test: TestFlags,
     #[command(flatten)]
-    flags: SeriesFlags,
+    pub flags: SeriesFlags,
 }
 
 #[derive(Args)]
@@ -45,6 +45,12 @@ impl TestFlags {
 
 impl Compare {
     pub fn run(self, output: Output) -> Result<Verdict> {
+        let compared = self.play()?;
+        output.print(&compared, || describe(&compared))?;
+        Ok(Verdict::Done)
+    }
+
+    pub fn play(self) -> Result<Compared> {
         let series =
             self.flags.series(&self.game, [&[self.new, self.old], &self.test.against[..]].concat())?;
         let comparison = self.test.comparison(&series)?;
@@ -53,8 +59,7 @@ impl Compare {
         let mut compared =
             series.play(kept.as_mut().map(|(folder, _)| folder), None, |court| comparison.play(court))?;
         write_commands(&mut compared, &series, &self.flags.each);
-        output.print(&compared, || describe(&compared))?;
-        Ok(Verdict::Done)
+        Ok(compared)
     }
 }
 

@@ -1,3 +1,4 @@
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -40,7 +41,7 @@ pub struct Tournament {
     ])]
     repeat: Option<PathBuf>,
     #[command(flatten)]
-    flags: SeriesFlags,
+    pub flags: SeriesFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -67,6 +68,10 @@ enum Kept {
 
 impl Tournament {
     pub fn run(self, output: Output) -> Result<Verdict> {
+        self.play(|result| output.print(&result, || describe(&result)))
+    }
+
+    pub fn play(self, show: impl FnOnce(TournamentResult) -> io::Result<()>) -> Result<Verdict> {
         let mut series = self.flags.series(&self.game, self.bots.clone())?;
         ensure!(
             self.bots.len() >= 2,
@@ -109,7 +114,7 @@ impl Tournament {
             write_tournament_report(folder, manifest, &result)?;
             output::tell(&format!("The report is {}", folder.path.join("report.html").display()));
         }
-        output.print(&result, || describe(&result))?;
+        show(result)?;
         if let Some(first) = differing.first() {
             output::tell(&format!(
                 "{} of {compared} metered matches differ from the record, the first being match {first}.",

@@ -126,7 +126,7 @@ impl<G: Encode> Batch for Matches<G> {
         let start = |&restart: &Restart| {
             let series = match (restart, earlier.next()) {
                 (Restart::Keep, Some(episode)) => return Ok(episode),
-                (Restart::From(seed), _) => (seed, 0),
+                (Restart::At(seed, place), _) => (seed, place),
                 (_, Some(episode)) => (episode.series.0, episode.series.1 + 1),
                 (_, None) => (Seed(random_bits()), 0),
             };
@@ -170,6 +170,10 @@ impl<G: Encode> Batch for Matches<G> {
             }
         }
         Ok(())
+    }
+
+    fn abandon(&mut self) {
+        self.episodes.clear();
     }
 
     fn get(&self, index: usize) -> Option<&dyn Position> {

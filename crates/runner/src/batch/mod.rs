@@ -100,8 +100,8 @@ pub enum StepError {
 /// Where a new match gets its seed.
 #[derive(Clone, Copy, Debug)]
 pub enum Restart {
-    /// The match has this seed, and those that follow it have the seed's series.
-    From(Seed),
+    /// This place in a seed's series. Place 0 is the seed itself.
+    At(Seed, u64),
     Next,
     /// The match goes on.
     Keep,
@@ -116,6 +116,9 @@ pub trait Batch: Send {
 
     /// Plays each match on until the caller is to act again. One that had ended gives way to the next.
     fn step(&mut self, actions: Actions, feedback: Feedback) -> Result<(), StepError>;
+
+    /// Ends every match and its bots.
+    fn abandon(&mut self);
 
     fn get(&self, index: usize) -> Option<&dyn Position>;
 

@@ -1,0 +1,3 @@
+from _botyard import main
+
+raise SystemExit(main())

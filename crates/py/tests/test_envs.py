@@ -1,0 +1,151 @@
+import copy
+import pickle
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
+from support import command, every_game, gym_id, play_out, wanderer
+
+import botyard
+
+both_kinds = pytest.mark.parametrize("actions", ["continuous", "discrete"])
+
+
+@every_game
+@both_kinds
+@pytest.mark.filterwarnings("error")
+def test_gymnasium_finds_nothing_to_warn_of(game, actions):
+    check_env(gymnasium.make(gym_id(game), actions=actions).unwrapped)
+
+
+@every_game
+@both_kinds
+@pytest.mark.filterwarnings("ignore:Action space for each agent probably should be")
+def test_pettingzoos_own_tests_pass(game, actions):
+    api_test(botyard.env(game, actions=actions), num_cycles=300)
+    seed_test(lambda: botyard.env(game, actions=actions), num_cycles=100)
+    parallel_api_test(botyard.parallel_env(game, actions=actions), num_cycles=300)
+    parallel_seed_test(lambda: botyard.parallel_env(game, actions=actions), num_cycles=100)
+
+
+@every_game
+@pytest.mark.parametrize(("seat", "actions"), [(0, "continuous"), (1, "discrete")])
+def test_an_episode_is_the_match_that_the_command_plays(game, seat, actions, tmp_path):
+    policy, bot = wanderer(game, actions), tmp_path / "learner.js"
+    bot.write_text(policy.javascript)
+    env = gymnasium.make(gym_id(game), opponent="house:veteran", seat=seat, actions=actions)
+    bots = [bot, "house:veteran"][:: -1 if seat else 1]
+    assert play_out(env, policy, 7) == command("fight", game, *bots, "--seed=7") | {"repeatable": False}
+
+
+@every_game
+def test_every_seat_at_once_is_that_match_too(game, tmp_path):
+    policy, bot = wanderer(game), tmp_path / "learner.js"
+    bot.write_text(policy.javascript)
+    env = botyard.parallel_env(game)
+    features, infos = env.reset(seed=8)
+    while env.agents:
+        actions = {agent: policy(features[agent]) for agent in env.agents if infos[agent]["to_act"]}
+        features, _, _, _, infos = env.step(actions)
+    assert infos["seat_0"]["result"]["digest"] == command("fight", game, bot, bot, "--seed=8")["digest"]
+
+
+def test_a_waiting_seats_action_is_ignored():
+    def digest(while_waiting):
+        env, movers = botyard.parallel_env("artillery"), set()
+        _, infos = env.reset(seed=1)
+        while env.agents:
+            (mover,) = (agent for agent in env.agents if infos[agent]["to_act"])
+            movers.add(mover)
+            *_, infos = env.step(
+                {agent: np.full(12, 0.1 if agent == mover else while_waiting) for agent in env.agents}
+            )
+        assert len(movers) == 2
+        return infos["seat_0"]["result"]["digest"]
+
+    assert digest(-1) == digest(np.nan)
+
+
+def test_teams_and_crowds_are_seated_as_in_the_command(tmp_path):
+    policy, bot = wanderer("laser"), tmp_path / "learner.js"
+    bot.write_text(policy.javascript)
+    opponents = ["house:rookie", "house:random"]
+    env = botyard.Env(
+        "laser", opponent=opponents, team_size=2, seat=3, teammate=bot, map="open", max_ticks=300
+    )
+    flags = ["--team-size=2", "--map=open", "--set=max_ticks=300", "--seed=2"]
+    played = command("fight", "laser", "house:rookie", bot, "house:random", *flags)
+    assert play_out(env, policy, 2)["digest"] == played["digest"]
+
+
+def test_an_assembler_program_is_an_opponent(tmp_path):
+    command("new", "assembler", tmp_path / "mine", "--lang=asm")
+    env = gymnasium.make("botyard/assembler-v1", opponent=tmp_path / "mine")
+    assert [bot["rank"] for bot in play_out(env, lambda _: [0, -1] + [0] * 8, 1)["bots"]] == [2, 1]
+
+
+def test_a_broken_opponent_is_warned_of(tmp_path):
+    (tmp_path / "broken.js").write_text("function act( {")
+    with pytest.warns(RuntimeWarning, match="broken: fault at step 0: crash: SyntaxError"):
+        botyard.Env("robotank", opponent=tmp_path / "broken.js").reset()
+
+
+def test_the_reward_is_the_weighted_sum_of_its_parts():
+    def total(**weights):
+        reward = dict.fromkeys(botyard.describe("robotank").reward, 0) | weights
+        env = gymnasium.wrappers.RecordEpisodeStatistics(
+            botyard.Env("robotank", opponent="house:rookie", reward=reward)
+        )
+        env.reset(seed=3)
+        while "episode" not in (info := env.step(np.zeros(5))[-1]):
+            pass
+        return info["episode"]["r"]
+
+    assert total(win=1) == -1
+    assert total(own_damage=1) == pytest.approx(-1)
+    assert total(win=2, own_damage=0.5, damage_dealt=9) == pytest.approx(-2.5)
+
+
+def test_a_setup_is_the_learners_loadout():
+    features, _ = botyard.Env("laser", setup={"engine": 5, "laser": 1, "shield": 3, "sensor": 3}).reset()
+    named = dict(zip(botyard.describe("laser").features, features))
+    assert (named["own.engine_rating"], named["own.laser_rating"]) == pytest.approx((1, 0.2))
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_alike_with_its_opponent(duplicate):
+    env = botyard.Env("robotank", opponent="house:veteran")
+    env.reset(seed=4)
+    env.reset()
+    for _ in range(50):
+        env.step(env.action_space.sample())
+    twin = duplicate(env)
+    assert play_on(twin) == play_on(env)
+    assert twin.reset()[0].tolist() == env.reset()[0].tolist()
+
+
+def play_on(env):
+    while "result" not in (info := env.step(np.full(5, 0.3))[-1]):
+        pass
+    return info["result"]
+
+
+def test_an_episode_can_be_recorded(tmp_path):
+    env = botyard.Env("laser", opponent="house:rookie", record=True)
+    result = play_out(env, wanderer("laser"), 5)
+    env.replay().save(tmp_path / "episode.replay")
+    assert botyard.Replay.read(tmp_path / "episode.replay").result == result
+    command("replay", "verify", tmp_path / "episode.replay")
+
+
+@every_game
+def test_frames_show_each_team_and_change(game):
+    env = gymnasium.make(gym_id(game), render_mode="rgb_array", opponent="house:rookie", frame_skip=10)
+    env.reset(seed=1)
+    first = env.render()
+    env.step(wanderer(game)(np.ones(1)))
+    assert first.dtype == np.uint8 and max(first.shape) == 512
+    assert (first == (0xE6, 0x9F, 0x00)).all(axis=2).any()
+    assert env.render().shape == first.shape and (env.render() != first).any()
