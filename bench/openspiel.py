@@ -1,10 +1,11 @@
-"""The yardstick for games of many quick steps: OpenSpiel's `laser_tag`, with random bots in C++."""
+"""The yardstick for games of many quick steps: OpenSpiel's `laser_tag` with random play."""
 
 import random
 
 from bench.measure import per_cpu_second
 
 NAME = "OpenSpiel `laser_tag` in C++"
+PYTHON_NAME = "OpenSpiel `laser_tag` from Python, with observation tensors"
 EPISODES = 1000
 
 
@@ -20,6 +21,29 @@ def steps_per_cpu_second() -> float:
             state = game.new_initial_state()
             pyspiel.evaluate_bots(state, bots, random.getrandbits(31))
             steps += state.move_number()
+        return steps
+
+    return per_cpu_second(play)
+
+
+def steps_per_cpu_second_from_python() -> float:
+    """Actions are drawn beforehand. Only one observation is made, as for one learner in Botyard."""
+    import pyspiel
+
+    game = pyspiel.load_game("laser_tag")
+    script = [[random.randrange(game.num_distinct_actions()) for _ in range(2)] for _ in range(1024)]
+
+    def play() -> int:
+        steps = 0
+        for _ in range(EPISODES // 10):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                if state.is_chance_node():
+                    state.apply_action(random.choice(state.legal_actions()))
+                else:
+                    state.observation_tensor(0)
+                    state.apply_actions(script[steps % 1024])
+                    steps += 1
         return steps
 
     return per_cpu_second(play)

@@ -40,7 +40,7 @@ def wanderer(game, actions="continuous"):
     def policy(features):
         total = int(np.floor(features.astype(np.float64) * 4096).sum())
         rolls = [abs(total) * (7 + 6 * index) % 257 for index in range(len(counts))]
-        return [roll % count if count else roll / 128 - 1 for roll, count in zip(rolls, counts)]
+        return [roll % count if count else roll / 128 - 1 for roll, count in zip(rolls, counts, strict=True)]
 
     policy.javascript = f"""
         function start() {{ return {{ encoding: "{actions}" }} }}

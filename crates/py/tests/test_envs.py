@@ -110,7 +110,7 @@ def test_the_reward_is_the_weighted_sum_of_its_parts():
 
 def test_a_setup_is_the_learners_loadout():
     features, _ = botyard.Env("laser", setup={"engine": 5, "laser": 1, "shield": 3, "sensor": 3}).reset()
-    named = dict(zip(botyard.describe("laser").features, features))
+    named = dict(zip(botyard.describe("laser").features, features, strict=True))
     assert (named["own.engine_rating"], named["own.laser_rating"]) == pytest.approx((1, 0.2))
 
 

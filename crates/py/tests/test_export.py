@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -21,9 +22,7 @@ def network(game, hidden, actions="continuous", activation="tanh"):
         *hidden,
         sum(counts) if actions == "discrete" else len(description.controls),
     ]
-    layers = [
-        (rng.normal(0, 2 / np.sqrt(a), (b, a)), rng.normal(0, 0.1, b)) for a, b in zip(widths, widths[1:])
-    ]
+    layers = [(rng.normal(0, 2 / np.sqrt(a), (b, a)), rng.normal(0, 0.1, b)) for a, b in pairwise(widths)]
 
     def policy(values):
         for weight, bias in layers[:-1]:

@@ -135,7 +135,7 @@ INTERRUPTED = {
     "house bots": "botyard.tournament('robotank', ['house:champion'] * 2, games=10**8)",
     "a callable that is stuck": "botyard.fight('robotank', [lambda obs: time.sleep(600), 'house:idle'])",
     "a callable in a series": "botyard.tournament('robotank', [lambda obs: {}, 'house:idle'], games=10**8)",
-    "a process that is stuck": "botyard.fight('robotank', ['cmd:sleep 600', 'house:idle'], timeout=float('inf'))",
+    "a stuck process": "botyard.fight('robotank', ['cmd:sleep 600', 'house:idle'], timeout=float('inf'))",
     "an opponent": "botyard.Env('artillery', opponent=lambda obs: time.sleep(600)).reset(seed=2)",
 }
 

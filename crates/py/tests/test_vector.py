@@ -55,7 +55,7 @@ def test_self_play_gives_each_seat_a_row():
     while single.agents:
         actions = envs.action_space.sample()
         *arrays, _ = envs.step(actions)
-        *dicts, _ = single.step(dict(zip(single.agents, actions[3:])))
+        *dicts, _ = single.step(dict(zip(single.agents, actions[3:], strict=True)))
         assert_same([array[3:] for array in arrays], [list(each.values()) for each in dicts])
 
 
@@ -85,7 +85,7 @@ def test_arrays_are_fresh_unless_told_otherwise(copy):
     envs = botyard.make_vec("robotank", 2, copy=copy)
     first, _ = envs.reset()
     one, other = (envs.step(np.ones((2, 5))) for _ in range(2))
-    pairs = [(first, one[0]), *zip(one[:4], other[:4]), (one[4]["to_act"], other[4]["to_act"])]
+    pairs = [(first, one[0]), *zip(one[:4], other[:4], strict=True), (one[4]["to_act"], other[4]["to_act"])]
     assert [np.shares_memory(*pair) for pair in pairs] == [not copy] * 6
 
 

@@ -18,7 +18,7 @@ class Acts(Protocol):
 
 
 Bot: TypeAlias = str | os.PathLike[str] | Callable[[Any], Any] | Acts | type[Acts]
-"""A name as the command takes it, a function of the observation, an object or module with `act`, or a class."""
+"""A name as the command takes it, a function of the observation, or an object, module or class with `act`."""
 Encoding: TypeAlias = Literal["continuous", "discrete"]
 Callables: TypeAlias = dict[str, tuple[str, Callable[[], Callable[[bytes], bytes]]]]
 
@@ -86,7 +86,7 @@ class Seat:
 
     def __init__(self, bot: Any) -> None:
         self.bot = bot() if isinstance(bot, type) else copy.copy(bot) if isinstance(bot, Policy) else bot
-        self.act = getattr(self.bot, "act", self.bot)
+        self.act: Any = getattr(self.bot, "act", self.bot)
         self.random_state: tuple[Any, ...] | None = None
 
     def __call__(self, message: bytes) -> bytes:

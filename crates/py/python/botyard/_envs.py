@@ -1,4 +1,4 @@
-"""One match at a time, as a Gymnasium environment for one seat, or a PettingZoo environment for all of them."""
+"""One match at a time: a Gymnasium environment for one seat, and a PettingZoo environment for them all."""
 
 from typing import Any
 

@@ -49,8 +49,8 @@ def export(
         weight, bias = (np.asarray(part, np.float32) for part in layer)
         if bias.ndim != 1 or weight.shape != (len(bias), width) or not 1 <= len(bias) <= WIDEST_LAYER:
             raise ValueError(
-                f"layer {index} takes {width} numbers, so it needs a weight of shape (N, {width}) and a bias of "
-                f"shape (N,), with N up to {WIDEST_LAYER}; it has {weight.shape} and {bias.shape}"
+                f"layer {index} takes {width} numbers, so it needs a weight of shape (N, {width}) and a "
+                f"bias of shape (N,), with N up to {WIDEST_LAYER}; it has {weight.shape} and {bias.shape}"
             )
         if not (np.isfinite(weight).all() and np.isfinite(bias).all()):
             raise ValueError(f"layer {index} holds a NaN or an infinity")

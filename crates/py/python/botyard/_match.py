@@ -134,7 +134,7 @@ class Match:
         return self.clone()
 
     def step(self, actions: Mapping[int, Any]) -> list[float]:
-        """Takes the action of each seat in `to_act`, as numbers or as a bot's dict. Gives each seat's reward."""
+        """Takes an action for each seat in `to_act`, as numbers or a bot's dict. Gives each seat's reward."""
         if not isinstance(actions, Mapping):
             raise TypeError(f"expected a dict from seats to their actions, not {type(actions).__name__}")
         self._table.step(self._table.gather(actions))

@@ -32,7 +32,7 @@ class Replay:
         return self._replay.logs()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a file for `botyard watch` or, if the name ends in `.html`, a page that needs nothing else."""
+        """Writes a file for `botyard watch` or, if the name ends in `.html`, a self-contained page."""
         if Path(path).suffix.lower() in (".html", ".htm"):
             Path(path).write_text(self._replay.html(), encoding="utf-8")
         else:

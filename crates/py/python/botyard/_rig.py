@@ -53,6 +53,7 @@ class Rig:
 
         team_size = whole("team_size", config.get("team_size", 1), 1, MOST_SEATS)
         opponents: list[Bot]
+        self.bots: list[Bot]
         if isinstance(opponent, Sequence) and not isinstance(opponent, str):
             opponents = list(opponent)
             one_of("teams", teams, len(opponents) + 1, None)
@@ -87,10 +88,10 @@ class Rig:
             "render_fps": frames,
         }
 
-    def observation_space(self) -> spaces.Box:
+    def observation_space(self) -> spaces.Space[Any]:
         return spaces.Box(-1, 1, (len(self.game.features),), np.float32)
 
-    def action_space(self) -> spaces.Box | spaces.MultiDiscrete:
+    def action_space(self) -> spaces.Space[Any]:
         if self.is_discrete:
             return spaces.MultiDiscrete(list(self.game.choices.values()))
         return spaces.Box(-1, 1, (len(self.game.controls),), np.float32)

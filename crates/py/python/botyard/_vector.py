@@ -50,16 +50,16 @@ class VectorEnv(gymnasium.vector.VectorEnv[Features, Any, NDArray[Any]]):
         seeds: Sequence[int | None]
         if seed is None:
             seeds = [None] * self._matches
-        elif np.ndim(seed) == 0:
+        elif not isinstance(seed, (Sequence, np.ndarray)):
             first = whole("seed", seed, 0, LARGEST_SEED + 1 - self._matches)
             super().reset(seed=first)
             seeds = range(first, first + self._matches)
-        elif len(seeds := list(seed)) != self._matches:  # type: ignore[arg-type]
+        elif len(seeds := list(seed)) != self._matches:
             raise ValueError(f"expected a seed for each of {self._matches} matches, not {len(seeds)}")
         mask = np.asarray((options or {}).get("reset_mask", self._everyone), np.bool_)
         if mask.shape != (self.num_envs,):
             raise ValueError(f"expected a `reset_mask` of shape {(self.num_envs,)}, not {mask.shape}")
-        chosen = mask.reshape(self._matches, -1).any(axis=1).tolist()
+        chosen = map(any, mask.reshape(self._matches, -1).tolist())
         self._batch.restart(
             [
                 (whole("seed", own, 0, LARGEST_SEED), 0) if is_chosen and own is not None else is_chosen
@@ -89,7 +89,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Features, Any, NDArray[Any]]):
         self._batch.close()
 
     def result(self, index: int) -> dict[str, Any]:
-        """Of this environment's match, as `fight` gives it. It is whole after the step that ends the match."""
+        """Of this environment's match, as `fight` gives it. It has ranks after the match's last step."""
         return parse(self._batch.result(self._match(index)))
 
     def replay(self, index: int) -> Replay:

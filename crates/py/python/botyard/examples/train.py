@@ -2,8 +2,8 @@
 
     python -m botyard.examples.train [--seconds 60] [--out DIR]
 
-The method is an evolution strategy, which needs only NumPy: every environment plays its own noisy copy of a small
-network, and the network moves toward the copies that did best.
+The method is an evolution strategy, which needs only NumPy: every environment plays its own noisy copy of a
+small network, and the network moves toward the copies that did best.
 """
 
 import argparse
@@ -71,10 +71,10 @@ def train(seconds: float, seed: int | None) -> tuple[Array, list[tuple[float, fl
         momentum = 0.7 * momentum + direction / (direction.std() + 1e-9)
         weights += RATE * momentum
 
-        curve.append((time.monotonic() - began, won))
+        curve.append((elapsed := time.monotonic() - began, won))
         if len(curve) % 20 == 1:
             print(
-                f"{curve[-1][0]:4.0f} s  generation {len(curve):4}  return {returns.mean():5.2f}  won {won:4.0%}"
+                f"{elapsed:4.0f} s  generation {len(curve):4}  return {returns.mean():5.2f}  won {won:4.0%}"
             )
     return weights, curve
 
@@ -90,7 +90,8 @@ def plot(curve: list[tuple[float, float]]) -> str:
         for mark in range(5)
     )
     return (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 660 360" font-family="sans-serif" font-size="14">'
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 660 360" '
+        'font-family="sans-serif" font-size="14">'
         f'<rect width="660" height="360" fill="white"/>{marks}'
         f'<text x="60" y="24" font-weight="bold">Training matches won against {OPPONENT}</text>'
         f'<polyline points="{points}" fill="none" stroke="#0072b2" stroke-width="2"/></svg>\n'
@@ -112,9 +113,7 @@ def main() -> None:
     bot = botyard.export(GAME, layers_of(weights), arguments.out / "learner.wasm")
     compared = botyard.compare(GAME, bot, OPPONENT)
     print(f"The learning curve is {arguments.out / 'learner.svg'}, and the bot is {bot}.")
-    print(
-        f"Against {OPPONENT} it is {compared['verdict']}: {compared['elo']:+.0f} Elo in {compared['games']} games."
-    )
+    print("Against {old[name]} it is {verdict}: {elo:+.0f} Elo in {games} games.".format(**compared))
     print(f"Watch it: botyard fight {GAME} {bot} {OPPONENT} --watch")
 
 
