@@ -1,6 +1,5 @@
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -79,5 +78,5 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
+    tempfile::Builder::new().make_in(folder, |path| botyard_system::files::create_new(path, 0o666))
 }

@@ -18,8 +18,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
 use crate::commands::{
-    about, admin, asm, check, compare, connect, entrant, fight, host, new, replay, serve, tournament, tune,
-    watch, worker,
+    about, admin, asm, check, compare, completions, connect, entrant, fight, host, new, replay, serve,
+    tournament, tune, watch, worker,
 };
 use crate::game_flags::GameFlags;
 use crate::output::Output;
@@ -83,6 +83,8 @@ enum Command {
     Admin(admin::Admin),
     /// Play the matches that `serve` and `tournament` queue on NATS
     Worker(worker::Worker),
+    /// Print a script that completes commands, flags and games in a shell
+    Completions(completions::Completions),
 }
 
 /// Whether the work met its check. Who won does not matter.
@@ -94,11 +96,14 @@ enum Verdict {
 
 const BAD_INPUT: u8 = 2;
 
+fn command() -> clap::Command {
+    Cli::command().mut_subcommand("host", GameFlags::with_short_forms)
+}
+
 /// Takes the program's name and its arguments, and gives the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = Cli::command().mut_subcommand("host", GameFlags::with_short_forms);
     let cli =
-        match command.try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
+        match command().try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
             Ok(cli) => cli,
             Err(error) => {
                 let _ = error.print();
@@ -127,6 +132,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Submit(submit) => submit.run(output),
         Command::Admin(admin) => admin.run(output),
         Command::Worker(worker) => worker.run(output),
+        Command::Completions(completions) => completions.run(command(), output),
     };
     match verdict {
         Ok(verdict) => verdict as u8,

@@ -213,14 +213,12 @@ fn a_minute(count: u64, time: Duration) -> f64 {
     (60.0 * count as f64 / time.as_secs_f64()).round()
 }
 
-/// In the blocks that it takes, since replays are many and small.
 fn size_of_folder(path: &Path) -> u64 {
-    use std::os::unix::fs::MetadataExt;
     let within: u64 = std::fs::read_dir(path)
         .into_iter()
         .flatten()
         .flatten()
         .map(|entry| size_of_folder(&entry.path()))
         .sum();
-    within + path.metadata().map_or(0, |metadata| 512 * metadata.blocks())
+    within + path.metadata().map_or(0, |metadata| botyard_system::files::bytes_on_disk(&metadata))
 }

@@ -8,10 +8,9 @@ use std::sync::Arc;
 use std::{io, thread};
 
 use botyard_runner::{AnyGame, random_bits};
+use botyard_system::StopSignals;
 use rusqlite::Connection;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::Runtime;
-use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use crate::admin::SiteSettings;
 use crate::contests::{self, Contest, Spec};
@@ -42,7 +41,7 @@ pub struct Server {
     pub(crate) site: Arc<Site>,
     steward: (Steward, Inbox),
     runtime: Runtime,
-    signals: [Signal; 2],
+    signals: StopSignals,
     _lock: File,
 }
 
@@ -53,9 +52,8 @@ impl Server {
         let lock = File::create(data.join("serve.lock")).map_err(Refusal::of_file(data))?;
         lock.try_lock()
             .map_err(|_| Refusal::conflict(format!("another server is running on {}", data.display())))?;
-        // Every browser and every bot takes some, and the usual soft limit is 1,024.
-        let most = getrlimit(Resource::Nofile).maximum;
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
+        // Every browser and every bot takes some.
+        botyard_system::allow_most_open_files();
 
         let (handle, inbox) = Handle::new();
         let site = Arc::new(Site::new(store, handle, &options)?);
@@ -86,14 +84,10 @@ impl Server {
 
     /// Plays as ever, and listens to nobody. Ctrl-C ends the process.
     pub(crate) fn rehearse(self) -> Arc<Site> {
-        let Self {
-            site, steward: (steward, inbox), runtime, signals: [mut interrupt, mut terminate], ..
-        } = self;
+        let Self { site, steward: (steward, inbox), runtime, signals, .. } = self;
         thread::spawn(move || steward.run(inbox));
         thread::spawn(move || {
-            runtime.block_on(async {
-                tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-            });
+            runtime.block_on(signals.arrival());
             std::process::exit(130);
         });
         start_officials(&site);
@@ -102,16 +96,13 @@ impl Server {
 
     /// Returns after Ctrl-C or SIGTERM, once requests in hand are answered. Matches in play stay booked.
     pub fn serve(self, listener: TcpListener) -> Result<()> {
-        let Self {
-            site, steward: (steward, inbox), runtime, signals: [mut interrupt, mut terminate], ..
-        } = self;
+        let Self { site, steward: (steward, inbox), runtime, signals, .. } = self;
         let (alive, mut gone) = tokio::sync::oneshot::channel::<()>();
         let steward = thread::spawn(move || (steward.run(inbox), alive).0);
         start_officials(&site);
         let stop = async {
             tokio::select! {
-                _ = interrupt.recv() => {}
-                _ = terminate.recv() => {}
+                () = signals.arrival() => {}
                 _ = &mut gone => {}
             }
             tracing::info!("stopping");
@@ -153,10 +144,8 @@ fn found(db: &Connection, games: &[&dyn AnyGame]) -> Result<Option<String>> {
 }
 
 /// Signals are caught from now on, so that one that follows "listening on" at once still stops the server cleanly.
-fn runtime() -> io::Result<(Runtime, [Signal; 2])> {
+fn runtime() -> io::Result<(Runtime, StopSignals)> {
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-    let signals = runtime.block_on(async {
-        io::Result::Ok([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?])
-    })?;
+    let signals = runtime.block_on(async { StopSignals::catch() })?;
     Ok((runtime, signals))
 }

@@ -1,9 +1,8 @@
 //! A bot's files, in a form that depends on their content alone.
 
 use std::collections::BTreeMap;
-use std::fs::{self, OpenOptions};
+use std::fs;
 use std::io::{self, Cursor, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use botyard_core::text;
@@ -215,12 +214,7 @@ impl Bundle {
         for (path, content) in &self.files {
             let file = folder.join(path);
             fs::create_dir_all(file.parent().expect("it is inside the folder"))?;
-            OpenOptions::new()
-                .write(true)
-                .create_new(true)
-                .mode(self.mode(path))
-                .open(file)?
-                .write_all(content)?;
+            botyard_system::files::create_new(&file, self.mode(path))?.write_all(content)?;
         }
         Ok(())
     }
@@ -241,7 +235,7 @@ fn unzip(content: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, String> {
         let parts = Vec::from_iter(path.split('/').filter(|part| *part != "."));
         if path.ends_with('/') {
             continue;
-        } else if parts.iter().any(|part| ["", ".."].contains(part) || part.contains('\0')) {
+        } else if !parts.iter().all(|part| is_plain_name(part)) {
             return Err(format!("{} lies outside the bot's folder", text::shorten(&path, MAX_PATH_BYTES)));
         } else if parts.iter().any(|part| is_litter(part)) {
             continue;
@@ -261,6 +255,11 @@ fn without_wrappers(files: BTreeMap<String, Vec<u8>>) -> BTreeMap<String, Vec<u8
         ),
         _ => files,
     }
+}
+
+/// Not `..`, nor on Windows a drive such as `C:`.
+fn is_plain_name(part: &str) -> bool {
+    Path::new(part).file_name().is_some_and(|name| name == part) && !part.contains('\0')
 }
 
 fn is_litter(name: &str) -> bool {

@@ -10,7 +10,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use botyard_links::{Core, WarmInterpreters};
+use botyard_links::WarmInterpreters;
+use botyard_system::Core;
 
 use crate::{Failure, Job, OnDone, Shelf, Venue};
 

@@ -13,6 +13,8 @@ use crate::{Court, Deliver, Fixture, LeagueError, Manifest};
 
 pub(crate) const RESULTS: &str = "results.jsonl";
 const REPLAYS: &str = "replays";
+/// A file of its own, since on Windows a locked file cannot be read.
+const LOCK: &str = ".lock";
 const DRAFT: &str = ".draft";
 
 /// Which matches are saved as replays.
@@ -35,13 +37,13 @@ pub(crate) struct Entry {
 
 pub struct Folder {
     pub path: PathBuf,
-    /// Locked while the folder is in use.
     results: File,
     unread: Option<BufReader<File>>,
     /// The length of the whole lines that have been read.
     sound_bytes: u64,
     delivered: u64,
     replays: Replays,
+    _lock: File,
 }
 
 impl Folder {
@@ -64,15 +66,17 @@ impl Folder {
             None => {}
         }
         fs::create_dir_all(path).map_err(LeagueError::at(path))?;
+        let lock = File::create(path.join(LOCK)).map_err(LeagueError::at(path))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => return refuse("is in use by another run".into()),
+            locked => locked.map_err(LeagueError::at(path))?,
+        }
         let file = path.join(RESULTS);
         let results =
             File::options().append(true).create(true).open(&file).map_err(LeagueError::at(&file))?;
-        match results.try_lock() {
-            Err(TryLockError::WouldBlock) => return refuse("is in use by another run".into()),
-            locked => locked.map_err(LeagueError::at(&file))?,
-        }
         let unread = Some(BufReader::new(File::open(&file).map_err(LeagueError::at(&file))?));
-        let folder = Self { path: path.into(), results, unread, sound_bytes: 0, delivered: 0, replays };
+        let folder =
+            Self { path: path.into(), results, unread, sound_bytes: 0, delivered: 0, replays, _lock: lock };
         if recorded.is_none() {
             folder.write_json(MANIFEST, &manifest.versioned())?;
         }
@@ -123,7 +127,8 @@ impl Folder {
         unread.read_until(b'\n', &mut line)?;
         if !line.ends_with(b"\n") {
             self.unread = None;
-            self.results.set_len(self.sound_bytes)?;
+            // Windows cannot cut a file that is open for appending.
+            File::options().write(true).open(self.path.join(RESULTS))?.set_len(self.sound_bytes)?;
             return Ok(None);
         }
         self.sound_bytes += line.len() as u64;
@@ -152,6 +157,7 @@ impl Folder {
 /// What a run leaves if it is killed before its manifest is written.
 fn is_scaffolding(file: &fs::DirEntry) -> bool {
     file.file_name() == DRAFT
+        || file.file_name() == LOCK
         || (file.file_name() == RESULTS && file.metadata().is_ok_and(|data| data.len() == 0))
 }
 

@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use crate::linux::Usage;
+use botyard_system::Usage;
 
 /// After the first missed deadline, the further ones that a silent bot is given.
 pub const DEADLINES_OF_GRACE: u32 = 3;
@@ -34,15 +34,22 @@ impl Clock {
         interval.saturating_sub(self.looked.elapsed())
     }
 
-    /// Says why time is up, if it is.
-    pub fn look(&mut self, usage: Usage, now: Instant) -> Result<(), String> {
+    /// Says why time is up, if it is. With no `usage`, all the time since the start counts.
+    pub fn look(&mut self, usage: Option<Usage>, now: Instant) -> Result<(), String> {
+        let since_last_look = now - std::mem::replace(&mut self.looked, now);
+        let (deadline, waited) = (self.deadline.as_millis(), now - self.started);
+        let Some(usage) = usage else {
+            return if waited > self.deadline {
+                Err(format!("none came within {deadline} ms"))
+            } else {
+                Ok(())
+            };
+        };
         if !usage.busy {
-            self.idle += now - self.looked;
+            self.idle += since_last_look;
         }
-        self.looked = now;
         let cpu = usage.cpu.saturating_sub(*self.cpu_at_first_look.get_or_insert(usage.cpu));
         let backstop = self.deadline.saturating_mul(30) + Duration::from_secs(30);
-        let (deadline, waited) = (self.deadline.as_millis(), now - self.started);
         if cpu > self.deadline {
             Err(format!("it used more than its {deadline} ms of CPU time"))
         } else if self.idle > self.may_idle {
@@ -66,7 +73,7 @@ mod tests {
         let started = clock.started;
         let look = |looks: u64| {
             let usage = Usage { cpu: Duration::from_millis(777 + looks * cpu_ms), busy };
-            Some((looks * 10, clock.look(usage, started + Duration::from_millis(looks * 10)).err()?))
+            Some((looks * 10, clock.look(Some(usage), started + Duration::from_millis(looks * 10)).err()?))
         };
         (1..).find_map(look).unwrap()
     }
@@ -75,6 +82,13 @@ mod tests {
     fn a_bot_is_charged_for_cpu_and_not_for_waiting_its_turn() {
         assert_eq!(lasts(10, true), (120, "it used more than its 100 ms of CPU time".into()));
         assert_eq!(lasts(1, true).0, 1020);
+    }
+
+    #[test]
+    fn a_bot_whose_cpu_is_not_measured_has_its_deadline_by_the_clock() {
+        let mut clock = Clock::start(Duration::from_millis(100), false);
+        let mut look = |ms| clock.look(None, clock.started + Duration::from_millis(ms));
+        assert_eq!([look(100), look(101)], [Ok(()), Err("none came within 100 ms".into())]);
     }
 
     #[test]

@@ -5,13 +5,10 @@
 mod clock;
 mod http;
 mod lines;
-mod linux;
 mod process;
 mod socket;
 
 pub use http::Http;
-pub use linux::Core;
-pub use linux::confine::confinement;
 pub use process::{ConfinedExecutable, ConfinedPython, Interpreter, Process, Python, WarmInterpreters};
 pub use socket::{
     BOT_PATH, Dial, HostChannel, Knock, SeatError, ServerSeat, Socket, SocketLink, is_foreign_origin,

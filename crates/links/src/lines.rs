@@ -1,7 +1,7 @@
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::buffer::spare_capacity;
+use rustix::fd::{AsFd, BorrowedFd, OwnedFd};
 use rustix::io::Errno;
 
 /// Splits a pipe into lines, in bounded memory whatever it sends.
@@ -24,8 +24,8 @@ impl Lines {
     /// The size of a pipe, so that one read takes all that was written before it.
     const READ_BYTES: usize = 64 << 10;
 
-    pub fn new(pipe: impl Into<OwnedFd>, limit: usize) -> Self {
-        Self { pipe: Some(pipe.into()), buffer: Vec::new(), taken: 0, limit, skipping: false }
+    pub fn new(pipe: OwnedFd, limit: usize) -> Self {
+        Self { pipe: Some(pipe), buffer: Vec::new(), taken: 0, limit, skipping: false }
     }
 
     /// `None` once it has closed.
@@ -75,7 +75,7 @@ mod tests {
 
     fn lines_of(writes: &[&str]) -> Vec<String> {
         let (reader, writer) = io::pipe().unwrap();
-        let (mut lines, mut writer, mut seen) = (Lines::new(reader, 4), Some(writer), Vec::new());
+        let (mut lines, mut writer, mut seen) = (Lines::new(reader.into(), 4), Some(writer), Vec::new());
         for write in writes.iter().map(Some).chain([None]) {
             match write {
                 Some(text) => writer.as_mut().unwrap().write_all(text.as_bytes()).unwrap(),

@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 use std::env;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use blake3::{Hash, OUT_LEN};
+use botyard_system::files;
 
 /// Unfinished entries have it too, so that those of a killed process are cleared away with the old ones.
 const EXTENSION: &str = ".cwasm";
@@ -29,8 +29,7 @@ impl Cache {
         let mut file = File::open(self.path(key)).ok()?;
         let metadata = file.metadata().ok()?;
         // Whoever can write an entry can run code as us.
-        let is_ours = metadata.uid() == rustix::process::geteuid().as_raw() && metadata.mode() & 0o022 == 0;
-        if !is_ours || metadata.len() > self.max_bytes {
+        if !files::only_we_can_write(&metadata) || metadata.len() > self.max_bytes {
             return None;
         }
         let mut code = Vec::new();
@@ -42,7 +41,7 @@ impl Cache {
     }
 
     pub fn put(&self, key: &Hash, code: &[u8]) -> io::Result<()> {
-        DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
+        files::create_private_folder(&self.folder)?;
         let mut file = tempfile::Builder::new().suffix(EXTENSION).tempfile_in(&self.folder)?;
         file.write_all(code)?;
         file.write_all(blake3::keyed_hash(key.as_bytes(), code).as_bytes())?;

@@ -24,7 +24,7 @@ pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
         .async_stack_size(WASM_STACK_BYTES + HOST_STACK_BYTES)
         // A pool of threads would not survive a fork, and Python's trainers fork.
         .parallel_compilation(false)
-        .native_unwind_info(false)
+        .native_unwind_info(botyard_system::NEEDS_UNWIND_INFO)
         .generate_address_map(false);
     Engine::new(&config).expect("the settings are valid")
 });

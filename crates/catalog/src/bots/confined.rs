@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use botyard_links::confinement;
 use botyard_links::{ConfinedExecutable, ConfinedPython, Interpreter};
 use botyard_runner::Source;
+pub use botyard_system::confine::confinement;
 
 use super::files;
 

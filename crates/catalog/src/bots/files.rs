@@ -131,7 +131,7 @@ fn is_executable(path: &Path) -> bool {
 pub static USUAL_PYTHON: OnceLock<PathBuf> = OnceLock::new();
 
 pub fn python() -> Result<PathBuf, String> {
-    let usual = || USUAL_PYTHON.get().map_or("python3".into(), Into::into);
+    let usual = || USUAL_PYTHON.get().map_or(botyard_system::PYTHON.into(), Into::into);
     let program = env::var_os("BOTYARD_PYTHON").unwrap_or_else(usual);
     which::which(&program).map_err(|_| {
         format!("`{}` was not found; install Python 3, or set BOTYARD_PYTHON to its path", program.display())

@@ -1,8 +1,9 @@
 //! The house tiers are a ladder, and no seat is favoured.
 
 use botyard_core::{Game, Kit, Seed};
-use botyard_links::{Core, WarmInterpreters};
+use botyard_links::WarmInterpreters;
 use botyard_runner::Entrant;
+use botyard_system::Core;
 
 use crate::for_every_game;
 use crate::support::{house, play, seeds};

@@ -3,6 +3,7 @@ pub mod admin;
 pub mod asm;
 pub mod check;
 pub mod compare;
+pub mod completions;
 pub mod connect;
 pub mod entrant;
 pub mod fight;

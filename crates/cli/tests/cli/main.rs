@@ -5,6 +5,7 @@
 mod asm;
 mod check;
 mod commands;
+mod completions;
 mod confinement;
 mod contest;
 mod courier;

@@ -1,9 +1,8 @@
 //! What an organiser takes home: grades, sources, the finals' records, and a site that needs no server.
 
 use std::collections::BTreeSet;
-use std::fs::{self, DirBuilder, File};
+use std::fs;
 use std::io::{self, Cursor, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::Path;
 
 use askama::Template;
@@ -42,11 +41,11 @@ impl Desk {
         if fs::read_dir(to).is_ok_and(|mut contents| contents.next().is_some()) {
             return Err(Refusal::conflict(format!("{} is not empty; name a new folder", to.display())));
         }
-        DirBuilder::new().recursive(true).mode(0o700).create(to).map_err(Refusal::of_file(to))?;
+        botyard_system::files::create_private_folder(to).map_err(Refusal::of_file(to))?;
         self.write_export(&book, true, &mut |path, content, mode| {
             let path = to.join(path);
             fs::create_dir_all(path.parent().expect("it is inside the folder"))?;
-            File::options().write(true).create_new(true).mode(mode).open(path)?.write_all(content)
+            botyard_system::files::create_new(&path, mode)?.write_all(content)
         })
     }
 

@@ -94,8 +94,7 @@ fn work_out(site: &Site, finals: &Finals) -> Result<Outcome> {
         &best,
         botyard_league::Plan { format: Format::Knockout, games: plan.bracket_games },
     )?;
-    let sync = || Ok(rustix::fs::syncfs(std::fs::File::open(&folder)?)?);
-    sync().map_err(Refusal::of_file(&folder))?;
+    botyard_system::files::sync_folder(&folder).map_err(Refusal::of_file(&folder))?;
     Ok(Outcome { table, rounds: rounds(bracket, &best, plan.bracket_games.into()), bracket: name })
 }
 

@@ -1,11 +1,11 @@
 //! One SQLite file holds everything, so that an upload or a result is stored whole or not at all.
 
-use std::fs::{self, DirBuilder, File};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use botyard_system::files;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, TransactionBehavior};
 use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
 use serde::de::{DeserializeOwned, Error as _};
@@ -27,7 +27,7 @@ pub struct Store {
 impl Store {
     /// Only its owner can enter a new folder.
     pub fn open_or_create(folder: &Path) -> Result<Self> {
-        DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(Refusal::of_file(folder))?;
+        files::create_private_folder(folder).map_err(Refusal::of_file(folder))?;
         create_privately(&folder.join(FILE))?;
         Self::open(folder)
     }
@@ -82,8 +82,7 @@ impl Store {
     }
 
     pub fn free_bytes(&self) -> u64 {
-        let on_disk =
-            rustix::fs::statvfs(&self.folder).map_or(0, |disk| disk.f_bavail.saturating_mul(disk.f_frsize));
+        let on_disk = fs4::available_space(&self.folder).unwrap_or(0);
         // What pruning freed stays inside the file, and is used first.
         let in_file = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size";
         on_disk + self.read(|db| db.number(in_file, [])).unwrap_or(0) as u64
@@ -94,7 +93,7 @@ impl Store {
         if fs::read_dir(to).is_ok_and(|mut contents| contents.next().is_some()) {
             return Err(Refusal::conflict(format!("{} is not empty; name a new folder", to.display())));
         }
-        DirBuilder::new().recursive(true).mode(0o700).create(to).map_err(Refusal::of_file(to))?;
+        files::create_private_folder(to).map_err(Refusal::of_file(to))?;
         let real = |path: &Path| fs::canonicalize(path).map_err(Refusal::of_file(path));
         if real(to)?.starts_with(real(&self.folder)?) {
             let _ = fs::remove_dir(to);
@@ -106,9 +105,9 @@ impl Store {
         let keep = || {
             // After the database, which may then say that finals are unfinished, and never that missing ones are finished.
             copy_folder(&self.folder.join(FINALS), &to.join(FINALS))?;
-            rustix::fs::syncfs(draft.as_file())?;
+            files::sync_folder(to)?;
             let bytes = draft.persist(to.join(FILE))?.metadata()?.len();
-            File::open(to)?.sync_all().map(|()| bytes)
+            files::sync_folder(to).map(|()| bytes)
         };
         keep().map_err(Refusal::of_file(to))
     }
@@ -136,11 +135,10 @@ fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {
 
 /// SQLite gives its other files the mode of this one.
 fn create_privately(file: &Path) -> Result<()> {
-    use std::os::unix::fs::OpenOptionsExt;
-    if !file.exists() {
-        File::options().append(true).create(true).mode(0o600).open(file).map_err(Refusal::of_file(file))?;
+    match files::create_new(file, 0o600) {
+        Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(Refusal::of_file(file)(error)),
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 fn connect(folder: &Path) -> rusqlite::Result<Connection> {

@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use async_nats::jetstream::{AckKind, Message};
 use botyard_runner::AnyGame;
+use botyard_system::StopSignals;
 use futures_util::StreamExt;
 use lru::LruCache;
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::sleep;
 
@@ -63,13 +63,10 @@ pub fn work(
         }
     });
     let stopped = runtime.block_on(async {
-        let (mut interrupt, mut terminate) =
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let signals = StopSignals::catch()?;
         on_ready();
-        tokio::select! {
-            _ = interrupt.recv() => Ok(()),
-            _ = terminate.recv() => Ok(()),
-        }
+        signals.arrival().await;
+        Ok(())
     });
     runtime.shutdown_background();
     stopped

@@ -143,11 +143,8 @@ impl HttpLink {
 }
 
 fn explain(error: ureq::Error, deadline: Option<Duration>) -> LinkError {
-    let is_ours = |error: &io::Error| {
-        matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::ENOMEM | libc::ENOBUFS))
-    };
     match (error, deadline) {
-        (ureq::Error::Io(error), _) if is_ours(&error) => error.into(),
+        (ureq::Error::Io(error), _) if botyard_system::is_shortage(&error) => error.into(),
         (ureq::Error::Timeout(_), Some(deadline)) => {
             Fault::new(FaultKind::Timeout, format!("no reply within {} ms", deadline.as_millis())).into()
         }

@@ -1,14 +1,14 @@
-use std::os::fd::BorrowedFd;
 use std::process::ExitStatus;
 
-use crate::linux::{Tree, Usage};
+use botyard_system::{Tree, Usage};
+use rustix::fd::BorrowedFd;
 
 /// Whatever runs at the far end of a bot's pipes. Dropping it ends the bot.
 pub trait Body: Send {
     /// Becomes readable once the bot has exited.
     fn ended(&self) -> BorrowedFd<'_>;
 
-    fn usage(&self) -> Usage;
+    fn usage(&self) -> Option<Usage>;
 
     /// Whether it has left a process behind.
     fn has_strays(&self) -> bool;
@@ -22,7 +22,7 @@ impl Body for Tree {
         self.ended()
     }
 
-    fn usage(&self) -> Usage {
+    fn usage(&self) -> Option<Usage> {
         self.usage()
     }
 

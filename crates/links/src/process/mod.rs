@@ -93,7 +93,7 @@ impl Link for ProcessLink {
         let asked = Instant::now();
         self.wait_for_answer(stage, outbox, notebook, hear)?;
         if self.terms.limits.work_per_microsecond > 0 {
-            let time = self.bill.settle(asked.elapsed(), || self.pipes.body.usage().cpu);
+            let time = self.bill.settle(asked.elapsed(), || Some(self.pipes.body.usage()?.cpu));
             notebook.add_work(self.terms.work_for(time));
         }
         Ok(())

@@ -1,15 +1,17 @@
-use std::io::{self, Write};
-use std::os::fd::{AsFd, OwnedFd};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::io;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use botyard_core::{Notebook, Outbox};
 use botyard_runner::Tail;
+use botyard_system::Tree;
+use botyard_system::pipes::Streams;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fd::{AsFd, OwnedFd};
+use rustix::io::Errno;
 
 use super::body::Body;
 use crate::lines::Lines;
-use crate::linux::Tree;
 
 /// A running bot's three pipes, served from one thread without ever blocking on one of them.
 pub struct Pipes {
@@ -17,7 +19,7 @@ pub struct Pipes {
     pub stdout: Lines,
     pub tail: Tail,
     pub unsent: Vec<u8>,
-    stdin: Option<ChildStdin>,
+    stdin: Option<OwnedFd>,
     stderr: Lines,
 }
 
@@ -32,22 +34,20 @@ impl Pipes {
 
     /// The tree is of a command that was [attached](Self::attach).
     pub fn of(mut tree: Tree, reply_bytes: usize) -> io::Result<Self> {
-        let Child { stdin, stdout, stderr, .. } = &mut tree.keeper;
-        let streams =
-            [stdin.take().map(Into::into), stdout.take().map(Into::into), stderr.take().map(Into::into)];
-        Self::new(Box::new(tree), streams.map(|stream| stream.expect("piped")), reply_bytes)
+        let streams = tree.take_streams().expect("they are piped");
+        Self::new(Box::new(tree), streams, reply_bytes)
     }
 
     pub fn new(
         body: Box<dyn Body>,
-        [stdin, stdout, stderr]: [OwnedFd; 3],
+        [stdin, stdout, stderr]: Streams,
         reply_bytes: usize,
     ) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&stdin, true)?;
         Ok(Self {
             stdout: Lines::new(stdout, reply_bytes),
             stderr: Lines::new(stderr, Notebook::LOG_LINE_BYTES),
-            stdin: Some(stdin.into()),
+            stdin: Some(stdin),
             unsent: Vec::new(),
             tail: Tail::default(),
             body,
@@ -104,9 +104,9 @@ impl Pipes {
     }
 
     fn write(&mut self) {
-        match self.stdin.as_mut().map(|stdin| stdin.write(&self.unsent)) {
+        match self.stdin.as_ref().map(|stdin| rustix::io::write(stdin, &self.unsent)) {
             Some(Ok(written)) => drop(self.unsent.drain(..written)),
-            Some(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {}
+            Some(Err(Errno::INTR | Errno::AGAIN)) => {}
             // The bot has closed its input. Its output will tell whether it is still alive.
             _ => self.unsent.clear(),
         }

@@ -1,7 +1,6 @@
 //! A Python file with `def act(obs)`, which `python_host.py` loads and speaks for.
 
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -12,7 +11,6 @@ use botyard_runner::{Connector, Hear, Link, LinkError, Stage, Tail, Terms, Trait
 use super::pipes::Pipes;
 use super::{ProcessLink, warm};
 use crate::clock::EXIT_GRACE;
-use crate::linux;
 
 /// The interpreter's first arguments.
 pub(super) const HOST: [&str; 4] = ["-u", "-B", "-c", include_str!("python_host.py")];
@@ -56,14 +54,14 @@ impl Python {
         let mut command = Command::new(&self.interpreter);
         command.args(HOST).arg(if is_warm { "warm" } else { "once" }).envs(ENVIRONMENT);
         // With no deadline, `breakpoint()` may take over the terminal.
-        command.args(terms.deadlines.turn.is_none().then(linux::terminal).flatten());
+        command.args(terms.deadlines.turn.is_none().then(botyard_system::terminal).flatten());
         command
     }
 }
 
 /// The line that tells the host script which bot to load. A path may hold any byte, even a newline.
 pub(super) fn opening(file: &Path, folder: &Path) -> Outbox {
-    let [file, folder] = [file, folder].map(|path| hex(path.as_os_str().as_bytes()));
+    let [file, folder] = [file, folder].map(|path| hex(path.as_os_str().as_encoded_bytes()));
     let mut outbox = Outbox::default();
     outbox.push_text(format_args!("{file} {folder}"));
     outbox

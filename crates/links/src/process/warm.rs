@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use botyard_core::Notebook;
+use botyard_system::CAN_FORK_PYTHON;
+use botyard_system::confine::Nursery;
 
 use super::pipes::Pipes;
-use crate::linux::confine::Nursery;
 
 /// By the path of their program.
 #[derive(Default)]
@@ -28,7 +29,7 @@ pub struct WarmInterpreters(PhantomData<*const ()>);
 
 impl WarmInterpreters {
     pub fn on_this_thread() -> Self {
-        IDLE.set(Some(Idle::default()));
+        IDLE.set(CAN_FORK_PYTHON.then(Idle::default));
         Self(PhantomData)
     }
 }

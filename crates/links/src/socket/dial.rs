@@ -1,6 +1,6 @@
 //! A client of a game's wire, started for one match and told where to dial.
 
-use std::io::{self, PipeReader};
+use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::Stdio;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -9,13 +9,14 @@ use std::time::{Duration, Instant};
 
 use botyard_core::{Fault, FaultKind, Framing, Notebook, Outbox};
 use botyard_runner::{Connector, Hear, Link, LinkError, Speaks, Stage, Tail, Terms, Traits};
+use botyard_system::{Tree, pipes};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fd::OwnedFd;
 
 use super::{Socket, SocketLink};
 use crate::Process;
 use crate::clock::{Clock, EXIT_GRACE};
 use crate::lines::Lines;
-use crate::linux::Tree;
 
 /// Lines of output that are kept between two turns. More are dropped, so that the bot never blocks on them.
 const PENDING_LINES: usize = 256;
@@ -33,6 +34,7 @@ impl Connector for Dial {
             argument.to_string_lossy().replace("{host}", &host).replace("{port}", &port).into()
         });
         let (reader, writer) = io::pipe()?;
+        let reader = pipes::pollable(reader)?;
         let tree = Tree::spawn(command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer))?;
         let (sender, output) = sync_channel(PENDING_LINES);
         thread::spawn(move || relay(reader, &sender));
@@ -50,7 +52,7 @@ impl Connector for Dial {
     }
 }
 
-fn relay(output: PipeReader, sender: &SyncSender<Vec<u8>>) {
+fn relay(output: OwnedFd, sender: &SyncSender<Vec<u8>>) {
     let (mut lines, mut cut) = (Lines::new(output, Notebook::LOG_LINE_BYTES), false);
     while lines.pipe().is_some() && lines.fill().is_ok() {
         while let Some(line) = lines.next() {

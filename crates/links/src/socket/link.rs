@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use botyard_core::{Fault, FaultKind, Notebook, Outbox};
 use botyard_runner::{Hear, Link, LinkError, Stage, Terms};
+use botyard_system::Tree;
 
 use super::Socket;
 use crate::clock::{Clock, DEADLINES_OF_GRACE, EXIT_GRACE};
-use crate::linux::Tree;
 
 /// A wire may have no start-up of its own, so its client reads the map in its first turn.
 const FIRST_TURN_EXTRA: Duration = Duration::from_secs(2);

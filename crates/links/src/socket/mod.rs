@@ -66,7 +66,7 @@ impl Socket {
 
     /// `limit` is the most bytes that a message may have.
     pub fn lines(tcp: TcpStream, limit: usize) -> io::Result<Self> {
-        let lines = Lines::new(tcp.try_clone()?, limit);
+        let lines = Lines::new(tcp.try_clone()?.into(), limit);
         Ok(Self::of(Frames::Lines(Stream::new(tcp)?, lines), limit))
     }
 

@@ -6,9 +6,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use botyard_runner::{Connector, Link, Terms, Traits};
+use botyard_system::Tree;
+use botyard_system::confine::{self, Grants};
 
-use crate::linux::Tree;
-use crate::linux::confine::{self, Grants, REMINDER};
+use super::REMINDER;
 use crate::process::{Pipes, ProcessLink};
 
 /// A program that the host has just written stays busy while another thread's fork holds the descriptor.

@@ -1,13 +1,13 @@
 //! Finds out what a Python needs in order to run, and what it offers.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::linux::confine;
+use botyard_system::confine;
+use botyard_system::files::path_from_bytes;
+
 use crate::process::python;
 
 #[derive(Debug)]
@@ -36,7 +36,7 @@ impl Interpreter {
     fn survey(program: &Path) -> Result<Self, String> {
         // A shim, such as pyenv's, needs our environment to choose the real one.
         let ask = "import os, sys; os.write(1, os.fsencode(sys.executable))";
-        let executable = path(&output(Command::new(program).args(["-I", "-c", ask]))?);
+        let executable = path_from_bytes(&output(Command::new(program).args(["-I", "-c", ask]))?);
         let report = output(bare_command(&executable).args(["-B", "-c", include_str!("python_survey.py")]))?;
         let [version, packages, folders @ ..] = &Vec::from_iter(report.split(|&byte| byte == 0))[..] else {
             return Err("it does not answer as Python does".into());
@@ -44,7 +44,7 @@ impl Interpreter {
         Ok(Self {
             version: String::from_utf8_lossy(version).into(),
             packages: String::from_utf8_lossy(packages).split_whitespace().map(Into::into).collect(),
-            folders: folders.iter().copied().map(path).collect(),
+            folders: folders.iter().copied().map(path_from_bytes).collect(),
             executable,
         })
     }
@@ -64,8 +64,4 @@ fn output(command: &mut Command) -> Result<Vec<u8>, String> {
     }
     let complaint = String::from_utf8_lossy(&output.stderr);
     Err(complaint.lines().last().map_or_else(|| output.status.to_string(), Into::into))
-}
-
-fn path(bytes: &[u8]) -> PathBuf {
-    OsStr::from_bytes(bytes).into()
 }

@@ -1,14 +1,16 @@
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::sync::Arc;
 
 use botyard_runner::{Connector, Link, Terms, Traits};
+use botyard_system::Usage;
+use botyard_system::confine::{self, Grants, Nursery};
+use botyard_system::pipes::Streams;
+use rustix::fd::BorrowedFd;
 
+use super::REMINDER;
 use super::interpreter::{Interpreter, bare_command};
-use crate::linux::Usage;
-use crate::linux::confine::{self, Grants, Nursery, REMINDER};
 use crate::process::body::Body;
 use crate::process::python::{HOST, hex, opening};
 use crate::process::{Pipes, ProcessLink, warm};
@@ -30,11 +32,11 @@ impl ConfinedPython {
         Ok(Self { interpreter, file, folder, grants })
     }
 
-    fn fork(&self, streams: [BorrowedFd; 3]) -> io::Result<Fork> {
+    fn fork(&self) -> io::Result<(Fork, Streams)> {
         let executable = &self.interpreter.executable;
         let fork_from = |mut nursery: Nursery| {
-            nursery.fork(streams, &self.grants)?;
-            Ok(Fork { nursery: Some(nursery), executable: executable.clone() })
+            let streams = nursery.fork(&self.grants)?;
+            Ok((Fork { nursery: Some(nursery), executable: executable.clone() }, streams))
         };
         // One that was killed while it waited is no reason to fail.
         if let Some(Ok(fork)) = warm::take_nursery(executable).map(fork_from) {
@@ -48,10 +50,8 @@ impl ConfinedPython {
 
 impl Connector for ConfinedPython {
     fn connect(&self, terms: &Terms) -> io::Result<Box<dyn Link>> {
-        let (stdin, stdout, stderr) = (io::pipe()?, io::pipe()?, io::pipe()?);
-        let fork = self.fork([stdin.0.as_fd(), stdout.1.as_fd(), stderr.1.as_fd()])?;
-        let ours = [stdin.1.into(), stdout.0.into(), stderr.0.into()];
-        let mut pipes = Pipes::new(Box::new(fork), ours, terms.limits.reply_bytes)?;
+        let (fork, streams) = self.fork()?;
+        let mut pipes = Pipes::new(Box::new(fork), streams, terms.limits.reply_bytes)?;
         pipes.send(&opening(&self.file, self.folder.as_deref().unwrap_or("/".as_ref())));
         Ok(Box::new(ProcessLink::new(pipes, terms)))
     }
@@ -73,8 +73,8 @@ impl Body for Fork {
         self.nursery.as_ref().expect("not dropped").ended()
     }
 
-    fn usage(&self) -> Usage {
-        self.nursery.as_ref().map(Nursery::usage).unwrap_or_default()
+    fn usage(&self) -> Option<Usage> {
+        self.nursery.as_ref().map(Nursery::usage)
     }
 
     fn has_strays(&self) -> bool {

@@ -3,13 +3,7 @@ use std::time::Duration;
 use libc::pid_t;
 use procfs::process::Process;
 
-/// What a tree of processes has used, and whether it wants more.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
-    pub cpu: Duration,
-    /// Some thread is running, or is waiting for a core or the disk.
-    pub busy: bool,
-}
+use crate::Usage;
 
 impl Usage {
     /// Sums `root` and its descendants. One that exits meanwhile is passed over.

@@ -18,7 +18,9 @@ use rustix::net::{RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlag
 
 use super::syscalls::{Filter, OWN_ID};
 use super::{Grants, limits};
-use crate::linux::{Tree, Usage};
+use crate::Usage;
+use crate::linux::Tree;
+use crate::pipes::Streams;
 
 /// How long the interpreter may take to start and fork, on a machine under any load.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -45,16 +47,17 @@ impl Nursery {
         Ok(Self { tree, control, running: None })
     }
 
-    /// Returns once a fork is confined, with these as its standard streams.
-    pub fn fork(&mut self, [stdin, stdout, stderr]: [BorrowedFd; 3], grants: &Grants) -> io::Result<()> {
+    /// Returns once a fork is confined.
+    pub fn fork(&mut self, grants: &Grants) -> io::Result<Streams> {
+        let (stdin, stdout, stderr) = (io::pipe()?, io::pipe()?, io::pipe()?);
         let ruleset = grants.ruleset()?;
-        let sent = self.send(&[stdin, stdout, stderr, ruleset.as_fd()]);
+        let sent = self.send(&[stdin.0.as_fd(), stdout.1.as_fd(), stderr.1.as_fd(), ruleset.as_fd()]);
         let mut answer = [0; size_of::<pid_t>()];
         if sent.and_then(|()| self.control.read_exact(&mut answer)).is_ok()
             && let id @ 1.. = pid_t::from_ne_bytes(answer)
         {
             self.running = Some(id);
-            return Ok(());
+            return Ok([stdin.1.into(), stdout.0.into(), stderr.0.into()]);
         }
         self.tree.end();
         let complaint = self.tree.keeper.stderr.take().map(io::read_to_string).transpose()?;

@@ -14,11 +14,12 @@ use std::{mem, ptr};
 
 use libc::{c_int, pid_t};
 
-use super::Usage;
+use crate::Usage;
+use crate::pipes::{self, Streams};
 
 pub struct Tree {
     /// Its standard streams are the bot's.
-    pub keeper: Child,
+    pub(super) keeper: Child,
     lifeline: UnixStream,
 }
 
@@ -43,13 +44,19 @@ impl Tree {
         Ok(Self { keeper: command.spawn()?, lifeline })
     }
 
+    /// `None` unless all three were piped.
+    pub fn take_streams(&mut self) -> Option<Streams> {
+        pipes::of_child(&mut self.keeper)
+    }
+
     /// Becomes readable once the bot has exited and its tree is gone.
     pub fn ended(&self) -> BorrowedFd<'_> {
         self.lifeline.as_fd()
     }
 
-    pub fn usage(&self) -> Usage {
-        Usage::below(self.keeper.id() as pid_t)
+    /// `None` on a system that does not measure it.
+    pub fn usage(&self) -> Option<Usage> {
+        Some(Usage::below(self.keeper.id() as pid_t))
     }
 
     /// Whether the keeper has inherited a process, beside the one that it started.

@@ -16,10 +16,6 @@ pub use self::nursery::Nursery;
 use self::syscalls::Filter;
 use super::Tree;
 
-/// What an author is told when a bot may have run into its confinement.
-pub const REMINDER: &str = "a confined bot reads only its own file or folder, writes no files, has no network, \
-                            signals, new processes or threads, and has 1 GiB of memory";
-
 /// All that a confined bot finds in its environment. Numerical libraries would otherwise start threads.
 const ENVIRONMENT: [(&str, &str); 4] =
     [("LANG", "C.UTF-8"), ("OMP_NUM_THREADS", "1"), ("OPENBLAS_NUM_THREADS", "1"), ("MKL_NUM_THREADS", "1")];
