@@ -16,7 +16,7 @@ mod program;
 mod sources;
 mod tools;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use botyard_assembler::{Assembler, HOUSE, HOUSE_INCLUDES};
@@ -35,7 +35,7 @@ pub use crate::tools::profiler::{Cost, Profile, Profiler};
 pub fn kit() -> Kit<Assembler> {
     Kit {
         house: vec![house::<0>(), house::<1>(), house::<2>(), house::<3>(), house::<4>()],
-        language: Some(Language { extension: "asm", load }),
+        language: Some(Language { extension: "asm", load, files }),
         ..botyard_assembler::kit()
     }
 }
@@ -61,4 +61,11 @@ fn load(path: &Path) -> Result<Maker, String> {
     let program = Program::from_path(path).map_err(|errors| errors.refusal())?;
     let executable = Executable::new(program, Mode::Play);
     Ok(Box::new(move |start| Box::new(Cpu::new(&executable, start))))
+}
+
+fn files(path: &Path) -> Result<Vec<PathBuf>, String> {
+    let program = Program::from_path(path).map_err(|errors| errors.refusal())?;
+    let names = program.files.into_iter().map(|file| PathBuf::from(file.name));
+    // The standard include is built in, unless the folder has its own.
+    Ok(names.filter(|name| path.with_file_name(name).exists()).collect())
 }

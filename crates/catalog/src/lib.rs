@@ -10,7 +10,7 @@ use botyard_runner::{AnyGame, did_you_mean};
 
 pub use bots::{
     BotError, PythonListing, USUAL_PYTHON, confined_entrants, confinement, enter, entrants, hash_of,
-    hash_of_files, python_listing, sources_of, split_params, with_params, without_password,
+    hash_of_content, hash_of_files, python_listing, sources_of, split_params, with_params, without_password,
 };
 
 /// Something to do with each game while its types are still known.

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::protocol::JsonProtocol;
 use crate::{Bot, Dialect, Encode, Game, LogFormat, Seed, SetupError, Start, Wire};
@@ -74,6 +74,8 @@ pub struct Language<G: Game> {
     pub extension: &'static str,
     /// An error is shown to the author as it is.
     pub load: fn(&Path) -> Result<BotMaker<G>, String>,
+    /// A program's own file and those that it includes, by their paths from its folder.
+    pub files: fn(&Path) -> Result<Vec<PathBuf>, String>,
 }
 
 /// Puts what a user wrote into the config.

@@ -100,14 +100,15 @@ impl Bundle {
         }
     }
 
-    /// Takes those beside it that it mentions too.
+    /// Takes those that it includes or mentions too.
     pub fn of_file(game: &dyn AnyGame, file: &Path) -> Result<Self, String> {
-        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut files = Gathered::default();
-        for (path, content) in botyard_catalog::sources_of(file).map_err(|error| error.to_string())? {
-            files.add(name(&path), &content[..])?;
+        for name in botyard_catalog::sources_of(file).map_err(|error| error.to_string())? {
+            let source = fs::File::open(file.with_file_name(&name)).map_err(|error| error.to_string())?;
+            files.add(name.to_string_lossy().into(), source)?;
         }
-        let mut bundle = Self::with_entry(game, files.files, name(file))?;
+        let entry = file.file_name().unwrap_or_default().to_string_lossy().into();
+        let mut bundle = Self::with_entry(game, files.files, entry)?;
         // A confined bot reads the files beside it only if it is a folder, and so has the entry that a folder has.
         if bundle.kind == Kind::Python && bundle.files.len() > 1 {
             let (entry, content) = (format!("{ENTRY}.py"), bundle.files[&bundle.entry].clone());
@@ -185,7 +186,10 @@ impl Bundle {
 
     /// That of its folder, as a tournament's manifest has it.
     pub fn hash(&self) -> String {
-        let files = self.files.iter().map(|(path, content)| (path.clone(), blake3::hash(content)));
+        let files = self
+            .files
+            .iter()
+            .map(|(path, content)| (path.clone(), botyard_catalog::hash_of_content(path.as_ref(), content)));
         let entry = self.is_file.then(|| (String::new(), blake3::hash(self.entry.as_bytes())));
         botyard_catalog::hash_of_files(files.chain(entry).collect())
     }
@@ -339,6 +343,23 @@ mod tests {
         ];
         others.into_iter().for_each(|other| assert_eq!(other.unwrap().hash(), plain.hash()));
         assert_ne!(upload("bot.js", b"code").unwrap().hash(), plain.hash());
+    }
+
+    #[test]
+    fn a_copy_that_windows_saved_is_the_same_version() {
+        let hash = |content| upload("bot.py", content).unwrap().hash();
+        assert_eq!(hash(b"\xef\xbb\xbfone\r\ntwo\r\n"), hash(b"one\ntwo\n"));
+    }
+
+    #[test]
+    fn a_program_travels_with_its_includes_in_their_folders() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("lib")).unwrap();
+        fs::write(folder.path().join("lib/aim.asm"), "nop").unwrap();
+        fs::write(folder.path().join("mine.asm"), "include \"lib/aim.asm\"\ninclude \"std.asm\"").unwrap();
+        let game = botyard_catalog::game("assembler").unwrap();
+        let bundle = Bundle::of_file(game, &folder.path().join("mine.asm")).unwrap();
+        assert_eq!(Vec::from_iter(bundle.files.keys()), ["lib/aim.asm", "mine.asm"]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Where a game's types are erased, so that nothing above is generic over games.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use botyard_core::{
@@ -19,6 +19,8 @@ use crate::{
     Visited, live, settings, visit,
 };
 
+const NO_LANGUAGE: &str = "the game has no language of its own";
+
 pub trait AnyGame: Send + Sync {
     fn info(&self) -> Info;
     fn rules(&self) -> &'static str;
@@ -34,6 +36,8 @@ pub trait AnyGame: Send + Sync {
     fn language(&self) -> Option<&'static str>;
     /// Loads a program in that language.
     fn load(&self, path: &Path) -> Result<Source, String>;
+    /// As [`Language::files`](botyard_core::Language::files).
+    fn files_of(&self, path: &Path) -> Result<Vec<PathBuf>, String>;
     /// JSON Schemas of the config, brief, setup, observation and action.
     fn schemas(&self) -> Value;
     fn codes(&self) -> Codes;
@@ -176,8 +180,11 @@ impl<G: Encode> AnyGame for Arc<Kit<G>> {
     }
 
     fn load(&self, path: &Path) -> Result<Source, String> {
-        let language = self.language.as_ref().ok_or("the game has no language of its own")?;
-        Ok(Source::Program(Arc::new((language.load)(path)?)))
+        Ok(Source::Program(Arc::new((self.language.as_ref().ok_or(NO_LANGUAGE)?.load)(path)?)))
+    }
+
+    fn files_of(&self, path: &Path) -> Result<Vec<PathBuf>, String> {
+        (self.language.as_ref().ok_or(NO_LANGUAGE)?.files)(path)
     }
 
     fn schemas(&self) -> Value {

@@ -98,6 +98,15 @@ pub fn did_you_mean<'a>(written: &str, names: impl IntoIterator<Item = &'a str>)
         .map_or_else(String::new, |name| format!(" (did you mean `{name}`?)"))
 }
 
+/// It quotes the line before it gives the cause, and the line may be the whole file.
+fn describe_toml_error(error: toml::de::Error) -> String {
+    let whole = error.to_string();
+    if whole.len() <= 600 {
+        return whole;
+    }
+    format!("{}: {}", whole.lines().next().unwrap_or_default(), text::shorten(error.message(), 300))
+}
+
 fn within(source: &str) -> impl Fn(String) -> SetupError {
     move |problem| SetupError(format!("{source}: {problem}"))
 }
@@ -120,8 +129,7 @@ impl Draft {
     }
 
     fn read_file<G: Game>(&mut self, text: &str) -> Result<(), String> {
-        let table: toml::Table =
-            text.parse().map_err(|error| text::shorten(&format!("{error}"), 600).into_owned())?;
+        let table: toml::Table = text.parse().map_err(describe_toml_error)?;
         self.merge("", table.into())?;
         self.typed::<G>().map(drop)
     }

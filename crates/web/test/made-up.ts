@@ -12,7 +12,7 @@ export function tank(seat: number, changes: Partial<ItemOf<"sprite">> = {}): Ite
 }
 
 /** Node 20 cannot compress with zstd, but the format also allows blocks that are stored as they are. */
-function section(index: number, content: unknown): Section {
+export function section(index: number, content: unknown): Section {
   const bytes = Buffer.from(JSON.stringify(content));
   const [magic, noFlags, windowOf128KiB, blockBytes] = [[0x28, 0xb5, 0x2f, 0xfd], 0, 0x38, 1 << 17];
   const parts = [Buffer.from([...magic, noFlags, windowOf128KiB])];

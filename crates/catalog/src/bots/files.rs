@@ -10,6 +10,9 @@ use botyard_sandbox::Metered;
 
 use super::{Trust, confined, house};
 
+/// As much as an upload may unpack to.
+pub(super) const MAX_SOURCE_BYTES: u64 = 32 << 20;
+
 pub fn entrant(game: &dyn AnyGame, written: &str, trust: Trust) -> Result<Entrant, String> {
     let path = Path::new(written);
     let metadata = fs::metadata(path).map_err(|error| {
@@ -48,6 +51,9 @@ fn file(game: &dyn AnyGame, path: &Path, folder: Option<PathBuf>, trust: Trust) 
         return Ok(Source::Linked(Arc::new(bot.map_err(|error| error.to_string())?)));
     }
     if has_extension(&path, "py") {
+        if !fs::metadata(&path).is_ok_and(|file| file.is_file() && file.len() <= MAX_SOURCE_BYTES) {
+            return Err(format!("a Python bot is a regular file of at most {} MiB", MAX_SOURCE_BYTES >> 20));
+        }
         if trust == Trust::Confined {
             return confined::python(path, folder);
         }
@@ -111,7 +117,7 @@ fn is_playable(game: &dyn AnyGame, path: &Path) -> bool {
     has_extension(path, "py") || is_metered(path) || is_in_language_of(game, path) || is_executable(path)
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
+pub(super) fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
@@ -119,7 +125,7 @@ fn is_metered(path: &Path) -> bool {
     ["js", "mjs", "cjs", "wasm"].iter().any(|extension| has_extension(path, extension))
 }
 
-fn is_in_language_of(game: &dyn AnyGame, path: &Path) -> bool {
+pub(super) fn is_in_language_of(game: &dyn AnyGame, path: &Path) -> bool {
     game.language().is_some_and(|extension| has_extension(path, extension))
 }
 

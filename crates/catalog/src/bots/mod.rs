@@ -12,7 +12,7 @@ use botyard_runner::{AnyGame, Entrant, Source, did_you_mean};
 
 pub use self::confined::{PythonListing, confinement, python_listing};
 pub use self::files::USUAL_PYTHON;
-pub use self::hash::{hash_of, hash_of_files, sources_of};
+pub use self::hash::{hash_of, hash_of_content, hash_of_files, sources_of};
 pub use self::params::{split as split_params, with_params};
 
 #[derive(Debug, thiserror::Error)]

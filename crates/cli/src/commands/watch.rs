@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use botyard_server::Show;
 use clap::Args;
 use serde_json::json;
@@ -42,7 +42,9 @@ pub struct Watch {
 
 impl Watch {
     pub fn run(self, output: Output) -> Result<Verdict> {
-        show(&self.viewer, Show::Replay(files::read_replay(&self.file)?.into()), output)
+        let replay = files::read_replay(&self.file)?;
+        replay.check_sizes().with_context(|| format!("cannot read {}", self.file.display()))?;
+        show(&self.viewer, Show::Replay(replay.into()), output)
     }
 }
 

@@ -19,6 +19,13 @@ fn whatever_a_bot_prints_goes_to_its_log_and_it_plays_on() {
 }
 
 #[test]
+fn an_endless_source_is_refused_unread() {
+    let yard = Yard::new();
+    std::os::unix::fs::symlink("/dev/zero", yard.path("mine.py")).unwrap();
+    yard.refuses(&["fight", "artillery", "mine.py", "house:idle"], "a regular file of at most 32 MiB");
+}
+
+#[test]
 fn an_exception_costs_one_turn_and_names_its_line() {
     fight(&python_bot("if turn == 1: obs['nothing']"))
         .has(TURNS - 1, [0, 0, 1])

@@ -86,6 +86,25 @@ fn a_truncated_damaged_or_foreign_file_gets_a_clear_error_from_every_command() {
 }
 
 #[test]
+fn a_section_that_lies_about_its_size_never_reaches_a_browser() {
+    let (yard, _) = recorded();
+    let mut bytes = fs::read(yard.path("match.replay")).unwrap();
+    let end_of = |bytes: &[u8], start: usize| {
+        start + 13 + u32::from_le_bytes(bytes[start + 9..start + 13].try_into().unwrap()) as usize
+    };
+    let block = end_of(&bytes, 12) + 8;
+    let end = end_of(&bytes, block);
+    bytes[block + 5..block + 9].copy_from_slice(&100_u32.to_le_bytes());
+    let checksum = xxhash_rust::xxh3::xxh3_64(&bytes[block..end]);
+    bytes[end..end + 8].copy_from_slice(&checksum.to_le_bytes());
+    yard.write("liar", bytes);
+    for command in [&["watch", "liar", "--no-open"][..], &["replay", "export", "liar", "--out", "liar.html"]]
+    {
+        yard.refuses(command, "it expands past the length that it states");
+    }
+}
+
+#[test]
 fn a_slip_of_the_hand_overwrites_neither_a_bot_nor_a_replay() {
     let (yard, _) = recorded();
     yard.refuses(&[&FIGHT[..], &["mine.py"]].concat(), "it exists and is not a replay");

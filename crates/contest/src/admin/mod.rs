@@ -21,7 +21,7 @@ use crate::clock::now;
 use crate::contests::{self, Contest, Spec};
 pub use crate::finals::show::Show;
 use crate::gate::parse_host;
-pub use crate::roster::{Changes, Listed};
+pub use crate::roster::{Changes, Listed, MOST_ROSTER_BYTES};
 use crate::store::{Sql, Store, from_json, to_json};
 use crate::{Refusal, Result, Site, secrets};
 

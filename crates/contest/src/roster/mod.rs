@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::sheet::Listed;
+pub use self::sheet::{Listed, MOST_ROSTER_BYTES};
 use crate::name::{Name, fold};
 use crate::store::Sql;
 use crate::{Refusal, Result, secrets, teams};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::name::fold;
 
-pub const MOST_BYTES: usize = 8 << 20;
+pub const MOST_ROSTER_BYTES: usize = 8 << 20;
 const MOST_PEOPLE: usize = 20_000;
 const MOST_CELL_CHARACTERS: usize = 200;
 /// A title and notes may stand above the header.
@@ -54,8 +54,8 @@ impl Column {
 type Row = (u64, Vec<String>);
 
 pub fn read(bytes: &[u8]) -> Result<Sheet, String> {
-    if bytes.len() > MOST_BYTES {
-        return Err(format!("a roster has at most {} MiB", MOST_BYTES >> 20));
+    if bytes.len() > MOST_ROSTER_BYTES {
+        return Err(format!("a roster has at most {} MiB", MOST_ROSTER_BYTES >> 20));
     }
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
     if is_garbled || text.contains('\0') {
@@ -201,6 +201,31 @@ mod tests {
         ];
         for (bytes, cause) in refusals {
             assert!(read(bytes).unwrap_err().contains(cause), "{cause}");
+        }
+    }
+
+    #[test]
+    fn any_roster_reads_back_and_no_damage_causes_a_panic() {
+        const MARKS: [&str; 10] = [",", ";", "\t", "\"", "\r", "\n", " ", "é", "\u{feff}", "name"];
+        let mut rng = botyard_core::Seed(1).stream("roster", 0);
+        for _ in 0..1000 {
+            let mut cell = || format!("A{}z", ["", ", ", ";", "\"", " é", "'"][rng.below(6)]);
+            let mut listed = || Listed { name: cell(), email: cell(), reference: cell(), team: cell() };
+            let written = [listed(), listed()];
+            let delimiter = b",;\t"[rng.below(3)];
+            let mut sheet = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+            sheet.write_record(["Team", "Name", "ID", "Email"]).unwrap();
+            for Listed { name, email, reference, team } in &written {
+                sheet.write_record([team, name, reference, email]).unwrap();
+            }
+            let mut bytes = sheet.into_inner().unwrap();
+            assert_eq!(people(&bytes), written);
+            for _ in 0..4 {
+                let place = rng.below(bytes.len());
+                bytes.splice(place..place + rng.below(2), MARKS[rng.below(MARKS.len())].bytes());
+                let read = read(&bytes).map_or(Vec::new(), |sheet| sheet.people);
+                assert!(read.iter().all(|(line, listed)| *line > 0 && !listed.name.is_empty()));
+            }
         }
     }
 }

@@ -5,16 +5,17 @@ use std::io::Read;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3Default;
+use zstd::zstd_safe;
 
+use super::limits::{MAX_EXPANSION, MAX_REPLAY_BYTES, MAX_SECTION_BYTES, MAX_SECTION_VALUES, check_values};
 use super::{ReplayError, columns};
 
 pub const MAGIC: &[u8; 8] = b"BOTYARD\0";
 pub const FORMAT: u32 = 1;
 
-const MAX_SECTION_BYTES: u32 = 64 << 20;
-const MAX_REPLAY_BYTES: u64 = 1 << 30;
 const HEAD_BYTES: usize = 13;
 const ZSTD_LEVEL: i32 = 6;
+const ZSTD_SKIPPABLE_FRAME: u32 = 0x184d_2a50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
@@ -30,28 +31,51 @@ pub struct Section {
     pub kind: Kind,
     pub index: u32,
     expanded_bytes: u32,
-    pub stored: Vec<u8>,
+    stored: Vec<u8>,
 }
 
 impl Section {
     pub fn pack(kind: Kind, index: u32, content: &impl Serialize) -> Self {
         let json = serde_json::to_vec(content).expect("a replay is plain data");
         let packed = columns::split(&json);
-        let stored = zstd::bulk::compress(&packed, ZSTD_LEVEL).expect("compressing in memory cannot fail");
-        Self { kind, index, expanded_bytes: json.len().max(packed.len()) as u32, stored }
+        let mut stored =
+            zstd::bulk::compress(&packed, ZSTD_LEVEL).expect("compressing in memory cannot fail");
+        let expanded_bytes = json.len().max(packed.len());
+        // However dull a match is, its replay keeps to the limit on expansion.
+        let padding = expanded_bytes.div_ceil(MAX_EXPANSION).saturating_sub(stored.len());
+        if padding > 0 {
+            stored.extend([ZSTD_SKIPPABLE_FRAME, padding as u32].into_iter().flat_map(u32::to_le_bytes));
+            stored.resize(stored.len() + padding, 0);
+        }
+        Self { kind, index, expanded_bytes: expanded_bytes as u32, stored }
     }
 
     pub fn unpack<T: DeserializeOwned>(&self) -> Result<T, ReplayError> {
-        let damaged = |problem: &dyn std::fmt::Display| {
-            ReplayError::Damaged(format!(
-                "its {:?} section {} cannot be read: {problem}",
-                self.kind, self.index
-            ))
-        };
-        let packed = zstd::bulk::decompress(&self.stored, self.expanded_bytes as usize)
-            .map_err(|error| damaged(&error))?;
-        let json = columns::join(packed, self.expanded_bytes as usize).map_err(|error| damaged(&error))?;
-        serde_json::from_slice(&json).map_err(|error| damaged(&error))
+        serde_json::from_slice(&self.expand()?).map_err(|error| self.unreadable(error))
+    }
+
+    /// Its JSON.
+    pub fn expand(&self) -> Result<Vec<u8>, ReplayError> {
+        let (frame, most) = (self.frame(), self.expanded_bytes as usize);
+        // The viewer's decoder takes as much memory as a frame asks for.
+        match zstd_safe::get_frame_content_size(frame) {
+            Ok(Some(size)) if size <= most as u64 => {}
+            Ok(Some(_)) => return Err(self.unreadable("it expands past the length that it states")),
+            _ => return Err(self.unreadable("it is not a zstd frame that gives its content's size")),
+        }
+        let packed = zstd::bulk::decompress(frame, most).map_err(|error| self.unreadable(error))?;
+        let json = columns::join(packed, most).map_err(|error| self.unreadable(error))?;
+        check_values(&json, MAX_SECTION_VALUES).map_err(|error| self.unreadable(error))?;
+        Ok(json)
+    }
+
+    /// Its compressed content, without any padding.
+    pub fn frame(&self) -> &[u8] {
+        zstd_safe::find_frame_compressed_size(&self.stored).map_or(&self.stored, |end| &self.stored[..end])
+    }
+
+    fn unreadable(&self, problem: impl std::fmt::Display) -> ReplayError {
+        ReplayError::Damaged(format!("its {:?} section {} cannot be read: {problem}", self.kind, self.index))
     }
 
     fn head(&self) -> Vec<u8> {
@@ -125,6 +149,8 @@ impl<R: Read> Input<R> {
         let [index, expanded_bytes, stored_bytes] = [1, 5, 9].map(|at| number(&head[at..]));
         if expanded_bytes.max(stored_bytes) > MAX_SECTION_BYTES {
             return Err(damaged(&format!("is larger than {} MiB", MAX_SECTION_BYTES >> 20)));
+        } else if (expanded_bytes as usize).div_ceil(MAX_EXPANSION) > stored_bytes as usize {
+            return Err(damaged(&format!("expands to over {MAX_EXPANSION} times its size")));
         }
         let section = Section { kind, index, expanded_bytes, stored: self.exactly(stored_bytes as usize)? };
         if self.exactly(8)? != section.checksum() {
@@ -165,6 +191,33 @@ mod tests {
         let huge = |expanded_bytes| Section { expanded_bytes, ..Section::pack(Kind::Block, 0, &()) };
         let error = |sections: &[Section]| read(&write(sections.iter())[..]).unwrap_err().to_string();
         assert!(error(&[huge(u32::MAX)]).ends_with("is larger than 64 MiB"));
-        assert!(error(&vec![huge(MAX_SECTION_BYTES); 17]).ends_with("it expands past 1 GiB"));
+        assert!(error(&[huge(1 << 20)]).ends_with("expands to over 256 times its size"));
+        let padded = Section {
+            stored: vec![0; MAX_SECTION_BYTES as usize / MAX_EXPANSION],
+            ..huge(MAX_SECTION_BYTES)
+        };
+        assert!(error(&vec![padded; 17]).ends_with("it expands past 1 GiB"));
+    }
+
+    #[test]
+    fn whatever_was_written_can_be_read_however_well_it_compresses() {
+        let text = " ".repeat(1 << 20);
+        let sections = read(&write([Section::pack(Kind::Block, 0, &text)].iter())[..]).unwrap();
+        assert_eq!(sections[0].unpack::<String>().unwrap(), text);
+        assert!(sections[0].frame().len() < 200);
+    }
+
+    #[test]
+    fn a_section_of_countless_values_is_refused_unparsed() {
+        let error =
+            Section::pack(Kind::Block, 0, &vec![[(); 0]; MAX_SECTION_VALUES / 2 + 1]).expand().unwrap_err();
+        assert!(error.to_string().ends_with("it holds more than 8000000 values"));
+    }
+
+    #[test]
+    fn a_frame_must_give_its_size() {
+        let stored = zstd::stream::encode_all(&b"null"[..], 1).unwrap();
+        let error = Section { stored, ..Section::pack(Kind::Block, 0, &()) }.expand().unwrap_err();
+        assert!(error.to_string().ends_with("a zstd frame that gives its content's size"));
     }
 }

@@ -39,6 +39,14 @@ struct SeatPage {
     page: Page,
 }
 
+/// What the viewer loads.
+#[derive(Serialize)]
+pub struct ForViewer<'a> {
+    header: &'a Header,
+    blocks: Vec<Value>,
+    pub notes: Vec<Value>,
+}
+
 impl Replay {
     pub fn write_json_lines(&self, mut out: impl Write) -> Result<(), ReplayError> {
         let mut write = |line: Line| {
@@ -63,13 +71,19 @@ impl Replay {
         Ok(out.flush()?)
     }
 
-    /// What the viewer loads.
-    pub fn for_viewer(&self) -> Value {
+    /// The viewer expands sections as they come. For a file that anyone could have written, first call
+    /// [`Self::check_sizes`].
+    pub fn for_viewer(&self) -> ForViewer<'_> {
         let encode = |sections: &[Section]| -> Vec<Value> {
-            let encode = |section: &Section| json!({ "index": section.index, "data": BASE64_STANDARD.encode(&section.stored) });
+            let encode = |section: &Section| json!({ "index": section.index, "data": BASE64_STANDARD.encode(section.frame()) });
             sections.iter().map(encode).collect()
         };
-        json!({ "header": self.header, "blocks": encode(&self.blocks), "notes": encode(&self.notes) })
+        ForViewer { header: &self.header, blocks: encode(&self.blocks), notes: encode(&self.notes) }
+    }
+
+    /// Whether each section keeps to the size that it states, and to the limits.
+    pub fn check_sizes(&self) -> Result<(), ReplayError> {
+        self.blocks.iter().chain(&self.notes).try_for_each(|section| section.expand().map(drop))
     }
 
     /// Each seat's log with its faults and corrections, as lines of `STEP: text`.

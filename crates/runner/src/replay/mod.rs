@@ -4,6 +4,7 @@ mod camera;
 mod columns;
 mod container;
 mod export;
+mod limits;
 mod logs;
 mod recorder;
 mod records;
@@ -18,6 +19,7 @@ use botyard_core::{Page, Seat, Team};
 pub(crate) use self::camera::Camera;
 pub use self::container::{FORMAT, MAGIC};
 use self::container::{Kind, Section};
+pub use self::export::ForViewer;
 pub use self::logs::{IMPORTED, Imported};
 pub(crate) use self::recorder::Recorder;
 pub use self::records::{

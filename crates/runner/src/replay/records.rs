@@ -20,6 +20,7 @@ pub struct Header {
     pub title: String,
     pub rules: u32,
     pub seed: Seed,
+    #[serde(deserialize_with = "super::limits::config")]
     pub config: Value,
     pub seats: Vec<SeatRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use botyard_core::{Seat, Team};
 use serde::{Deserialize, Serialize};
 
+use super::limits::MAX_MOMENTS;
 use super::{BeatRecord, Replay, ReplayError};
 
 #[derive(Debug, Default, Serialize)]
@@ -146,6 +147,11 @@ impl Teller {
                 Event::Banner { text } => self.moments.push(Moment { step, seat, text, by: None }),
                 Event::Cargo { .. } | Event::Caption { .. } | Event::Scenery => {}
             }
+            if self.moments.len() > MAX_MOMENTS {
+                return Err(ReplayError::Damaged(format!(
+                    "it has over {MAX_MOMENTS} deaths and ends of rounds"
+                )));
+            }
         }
         Ok(())
     }
@@ -158,5 +164,24 @@ impl Teller {
     fn team(&self, seat: Seat) -> Result<Team, ReplayError> {
         let stranger = || ReplayError::Damaged("an event speaks of a seat that it does not have".into());
         self.teams.get(seat).copied().ok_or_else(stranger)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::replay::opaque;
+
+    #[test]
+    fn a_story_of_countless_moments_is_refused() {
+        let events = vec![opaque(&json!({ "kind": "banner", "text": "" })); MAX_MOMENTS];
+        let (mut teller, beat) =
+            (Teller::default(), BeatRecord { seconds: 1.0, events, set: Vec::new(), remove: Vec::new() });
+        teller.hear(0, &beat).unwrap();
+        assert!(
+            teller.hear(1, &beat).unwrap_err().to_string().ends_with("over 100000 deaths and ends of rounds")
+        );
     }
 }

@@ -4,6 +4,7 @@ use botyard_runner::replay::{Mark, MarkKind, Replay, VerifyError};
 use botyard_runner::{Options, erase};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::race::{dreamer, kit, record, scripted, walker};
@@ -112,6 +113,23 @@ fn any_flipped_bit_and_any_trailing_byte_is_noticed() {
         Replay::read(&bytes[..]).unwrap_err().to_string(),
         "the replay is damaged: there are bytes after its end mark"
     );
+}
+
+#[test]
+fn a_config_of_countless_values_is_refused() {
+    let mut forged = replay(4);
+    forged.header.config = json!(vec![0; 500_001]);
+    let message = Replay::read(&forged.to_bytes()[..]).unwrap_err().to_string();
+    assert!(message.contains("its config: it holds more than 500000 values"), "{message}");
+}
+
+#[test]
+fn json_that_only_the_viewer_reads_is_passed_on_as_it_is() {
+    let mut forged = replay(4);
+    let odd = [format!("{}{}", "[".repeat(200), "]".repeat(200)), "1e999".into(), r#""\ud800""#.into()];
+    forged.header.backdrop = odd.iter().map(|json| RawValue::from_string(json.clone()).unwrap()).collect();
+    let page = serde_json::to_string(&Replay::read(&forged.to_bytes()[..]).unwrap().for_viewer()).unwrap();
+    assert!(page.contains(&odd.join(",")));
 }
 
 proptest! {

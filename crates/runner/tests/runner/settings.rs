@@ -44,7 +44,11 @@ fn a_bad_setting_is_refused_with_its_source_and_cause() {
         ("[arms]", "steps=1", "my.toml: unknown setting `arms`"),
         ("steps = \"3\"", "steps=1", "my.toml: `steps`: invalid type"),
         ("\nsteps: 3", "steps=1", "my.toml: TOML parse error at line 2"),
-        (&format!("steps = {}", "[".repeat(100_000)), "steps=1", "my.toml: TOML parse error"),
+        (
+            &format!("steps = {}", "[".repeat(100_000)),
+            "steps=1",
+            "my.toml: TOML parse error at line 1, column 89: cannot recurse",
+        ),
     ] {
         let message = resolve(file, &[assignment]).unwrap_err();
         assert!(message.contains(expected) && message.len() < 1000, "{message}");

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { latestTurn, recentTroubles } from "../../viewer/replay/journal.ts";
 import { SavedReplay } from "../../viewer/replay/saved.ts";
 import { changeScene, heightAt } from "../../viewer/replay/scene.ts";
-import { drive, pack, replayOf, STAGE, tank } from "../made-up.ts";
+import { drive, pack, replayOf, STAGE, section, tank } from "../made-up.ts";
 
 test("every step, and the end, starts from the scene that the steps before it left", () => {
   const replay = replayOf(drive(40));
@@ -18,6 +18,14 @@ test("a seek expands only the block that it needs, and a damaged one is named", 
   const replay = new SavedReplay(packed);
   assert.equal(replay.step(9).seconds, 1);
   assert.throws(() => replay.step(5), /the block at step 4 cannot be read/);
+});
+
+test("a short block of countless large scenes is refused", () => {
+  const scene = Array.from({ length: 12_000 }, (_, seat) => tank(seat));
+  const packed = pack({ scene, steps: [] });
+  const beats = Array(12_000).fill({ seconds: 1, remove: [0] });
+  packed.blocks[0] = section(0, { keyframe: scene, steps: [{ beats }] });
+  assert.throws(() => new SavedReplay(packed), /the block at step 0 has too many scenes/);
 });
 
 test("a replay that stops short says which step is missing", () => {

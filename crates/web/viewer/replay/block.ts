@@ -23,6 +23,9 @@ export interface Step {
 /** A step with nothing to show still takes a moment, so that playback always moves at a finite rate. */
 const SHORTEST_STEP_SECONDS = 0.01;
 
+/** Each change of scene copies it, so a short block could hold its items countless times. */
+const MOST_HELD_ITEMS = 50_000_000;
+
 const lengthOf = (beat: { seconds: number }) => Math.max(0, beat.seconds || 0);
 
 export function secondsOf({ beats = [] }: StoredStep): number {
@@ -35,6 +38,7 @@ export class Block {
   readonly steps: Step[] = [];
   seconds = 0;
   last: Scene;
+  private heldItems = 0;
 
   constructor(
     readonly first: number,
@@ -44,12 +48,18 @@ export class Block {
   }
 
   append(steps: readonly StoredStep[] = []): this {
+    let beatsLeft = steps.reduce((sum, { beats = [] }) => sum + beats.length, 0);
     for (const stored of steps) {
       const { inputs = [], corrections = [], beats: changes = [] } = stored;
       const before = this.last;
       let start = 0;
       const beats = changes.map((change): Beat => {
         const after = changeScene(this.last, change.set, change.remove);
+        this.heldItems += after.length;
+        // Looking ahead refuses such a block before the memory is spent.
+        if (this.heldItems + --beatsLeft * after.length > MOST_HELD_ITEMS) {
+          throw new Error(`the block at step ${this.first} has too many scenes of too many items`);
+        }
         const beat = {
           start,
           seconds: lengthOf(change),

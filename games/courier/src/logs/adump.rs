@@ -6,6 +6,7 @@
 //! R turn id x y score money packages command|cause of death
 //! ```
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::str::FromStr;
 
@@ -13,7 +14,7 @@ use botyard_core::{LogFormat, Playback, Seat, SeatSet, Transcript, text};
 
 use super::minutes::{Part, Reader};
 use super::playback::Log;
-use super::{Roll, at_line, read_board, read_death, write_board};
+use super::{Roll, at_line, check_size, read_board, read_death, write_board};
 use crate::action::Action;
 use crate::board::{Direction, Square};
 use crate::files::{self, lines};
@@ -52,6 +53,8 @@ fn read(text: &str) -> Result<Box<dyn Playback>, String> {
     let mut parser = Parser::default();
     for (number, line) in lines {
         parser.line(number, line).map_err(at_line(number))?;
+        // The first rows only place the robots.
+        check_size((number, line), parser.rows.len().saturating_sub(1))?;
     }
     let Parser { roll, names, rows, .. } = parser;
     let mut rows = rows.into_iter();
@@ -77,8 +80,7 @@ fn read(text: &str) -> Result<Box<dyn Playback>, String> {
         turns.push((line, turn));
     }
     let name = |(seat, &(id, _))| {
-        let given = names.iter().find(|&&(named, name)| named == seat && !name.is_empty());
-        given.map_or(format!("robot {id}"), |(_, name)| text::shorten(name, MAX_NAME_BYTES).into())
+        names.get(&seat).map_or(format!("robot {id}"), |name| text::shorten(name, MAX_NAME_BYTES).into())
     };
     let names = robots.iter().enumerate().map(name).collect();
     let opening = Opening { board: board.into(), packages: Vec::new(), robots, money, capacity: 0 };
@@ -92,7 +94,7 @@ fn purse(money: i64) -> u32 {
 #[derive(Default)]
 struct Parser<'a> {
     roll: Roll,
-    names: Vec<(Seat, &'a str)>,
+    names: BTreeMap<Seat, &'a str>,
     turn: Option<u32>,
     /// By turn.
     rows: Vec<Vec<Row>>,
@@ -103,7 +105,9 @@ impl<'a> Parser<'a> {
         match word(&mut rest) {
             "I" => {
                 let seat = self.roll.seat(field(&mut rest, "a robot's id")?)?;
-                self.names.push((seat, rest));
+                if !rest.is_empty() {
+                    self.names.entry(seat).or_insert(rest);
+                }
                 Ok(())
             }
             "R" => self.row(number, rest),

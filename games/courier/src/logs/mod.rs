@@ -10,12 +10,27 @@ mod simlog;
 
 use botyard_core::{FaultKind, LogFormat, Seat, SeatSet};
 
-use crate::board::Board;
+use crate::board::{Board, MAX_SIDE};
 use crate::files::{self, Line};
 use crate::view::RobotId;
 use crate::world::Death;
 
 pub const FORMATS: &[LogFormat] = &[simlog::FORMAT, adump::FORMAT];
+
+const MAX_TURNS: usize = 1_000_000;
+/// For a line of a turn. It holds an event for each package several times over.
+const MAX_LINE_BYTES: usize = 1 << 20;
+
+/// Takes a line of a turn, and the number of turns up to and including it.
+fn check_size((number, line): Line, turns: usize) -> Result<(), String> {
+    if line.len() > MAX_LINE_BYTES {
+        Err(format!("line {number}: a turn's line has at most {} MiB", MAX_LINE_BYTES >> 20))
+    } else if turns > MAX_TURNS {
+        Err(format!("line {number}: a log has at most {MAX_TURNS} turns"))
+    } else {
+        Ok(())
+    }
+}
 
 fn at_line(number: usize) -> impl Fn(String) -> String {
     move |problem| format!("line {number}: {problem}")
@@ -26,7 +41,7 @@ fn read_board<'a>(lines: &mut impl Iterator<Item = Line<'a>>, south_first: bool)
     let (number, line) = lines.next().ok_or("the log ends before its board")?;
     let size =
         files::read_size(line).ok_or(format!("line {number}: expected the board's width and height"))?;
-    let rows = Vec::from_iter(lines.take(size.1));
+    let rows = Vec::from_iter(lines.take(size.1.min(usize::from(MAX_SIDE) + 1)));
     files::read_rows(&rows, Some((number, size)), south_first)
 }
 

@@ -11,7 +11,7 @@ use botyard_core::{LogFormat, Playback, Transcript, text};
 
 use super::minutes::{Part, Reader};
 use super::playback::Log;
-use super::{Roll, at_line, epitaph, read_board, read_death, write_board};
+use super::{Roll, at_line, check_size, epitaph, read_board, read_death, write_board};
 use crate::action::{Command, PackageId};
 use crate::board::Direction;
 use crate::files::{Line, Scanner, lines, packages};
@@ -38,7 +38,10 @@ fn read(text: &str) -> Result<Box<dyn Playback>, String> {
             break;
         }
         match lines.next() {
-            Some(events) => turns.push((events.0, parser.turn(commands, events)?)),
+            Some(events) => {
+                [commands, events].into_iter().try_for_each(|line| check_size(line, turns.len() + 1))?;
+                turns.push((events.0, parser.turn(commands, events)?));
+            }
             None => omissions.push(format!("the log stops at line {number}, in a turn that is left out")),
         }
     }

@@ -226,6 +226,16 @@ fn a_bad_adump_is_refused_with_its_place() {
 }
 
 #[test]
+fn a_log_of_countless_turns_or_events_is_refused() {
+    let simlog = |turns: &str| refusal(SIMLOG, &format!("#log\n2 1\n@.\n[]\n{turns}"));
+    assert_eq!(simlog(&"[]\n[]\n".repeat(1_000_001)), "line 2000005: a log has at most 1000000 turns");
+    let pacing = format!("[]\n[(1,[Spawned (1,1){}])]", ",Moved E,Moved W".repeat(70_000));
+    assert_eq!(simlog(&pacing), "line 6: a turn's line has at most 1 MiB");
+    let row = format!("2 1\n@.\nR 0 1 1 1 0 5 0 1 Pick{}", " 1".repeat(600_000));
+    assert_eq!(refusal(ADUMP, &row), "line 3: a turn's line has at most 1 MiB");
+}
+
+#[test]
 fn damaged_minutes_are_an_error() {
     for minutes in ["7", "[[64,[]]]", r#"[[0,[{"picked":99}]]]"#, r#"[[0,[{"moved":"W"}]]]"#] {
         let mut record = the_example();

@@ -3,14 +3,11 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use botyard_contest::admin::{Changes, Desk, Grade, Listed, Person};
+use botyard_contest::admin::{Changes, Desk, Grade, Listed, MOST_ROSTER_BYTES, Person};
 use clap::Subcommand;
 use serde_json::json;
 
 use crate::output::{Output, table};
-
-/// More than a roster may have, so that the desk can say so.
-const MOST_BYTES_READ: u64 = 9 << 20;
 
 #[derive(Subcommand)]
 pub enum Task {
@@ -62,7 +59,7 @@ impl Task {
                 let mut content = Vec::new();
                 let context = || format!("cannot read {}", file.display());
                 File::open(&file)
-                    .and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut content))
+                    .and_then(|file| file.take(MOST_ROSTER_BYTES as u64 + 1).read_to_end(&mut content))
                     .with_context(context)?;
                 let changes = desk.import_roster(&content, apply).with_context(context)?;
                 output.print(&changes, || describe_changes(&changes, apply))

@@ -7,7 +7,8 @@ use botyard_core::LogFormat;
 use botyard_runner::replay::ReplayError;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use serde_json::{Value, json};
+use serde_json::json;
+use serde_json::value::RawValue;
 
 use super::import::{log_format_names, log_formats};
 use crate::output::Output;
@@ -70,7 +71,10 @@ impl Export {
         let write = |out: &mut dyn Write| {
             match format {
                 Format::Jsonl => replay.write_json_lines(out).map_err(keep_io_error)?,
-                Format::Html => out.write_all(botyard_web::page(&replay.for_viewer(), None).as_bytes())?,
+                Format::Html => {
+                    replay.check_sizes()?;
+                    out.write_all(botyard_web::page(&replay.for_viewer(), None).as_bytes())?;
+                }
                 Format::Replay => out.write_all(&replay.to_bytes())?,
                 Format::Log(format) => {
                     out.write_all(replay.to_log(format).map_err(|problem| anyhow!(problem))?.as_bytes())?;
@@ -95,7 +99,7 @@ impl Export {
                 let mut lines = Vec::new();
                 write(&mut lines)?;
                 let lines = serde_json::Deserializer::from_slice(&lines).into_iter();
-                output.print(&lines.collect::<Result<Vec<Value>, _>>()?, String::new)?;
+                output.print(&lines.collect::<Result<Vec<&RawValue>, _>>()?, String::new)?;
             }
             None => {
                 let mut stdout = BufWriter::new(io::stdout().lock());

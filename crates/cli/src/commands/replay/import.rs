@@ -73,7 +73,9 @@ impl Import {
         })?;
         let imported = Replay::from_log(&game.info(), format, text).map_err(|problem| anyhow!(problem))?;
         let bytes = imported.replay.to_bytes();
-        Replay::read(&bytes[..]).context("its replay would be too large to open")?;
+        Replay::read(&bytes[..])
+            .and_then(|replay| replay.check_sizes())
+            .context("its replay would be too large to open")?;
         Ok((bytes, imported))
     }
 }

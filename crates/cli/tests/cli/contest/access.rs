@@ -92,7 +92,7 @@ fn source_and_logs_are_for_their_team_and_the_admin() {
         let replay = reader.replay(id);
         assert_eq!(Vec::from_iter(replay.logs().unwrap().iter().map(|log| log.contains("secret"))), sees);
         let page = reader.fetch(&format!("matches/{id}/watch")).text();
-        assert!(page.contains(&format!("\"notes\":{}", replay.for_viewer()["notes"])));
+        assert!(page.contains(&format!("\"notes\":{}", json!(replay.for_viewer().notes))));
         for ((version, power), sees) in [(first, 0.31), (second, 0.32)].into_iter().zip(sees) {
             let source = reader.fetch(&format!("versions/{version}/source"));
             assert_eq!((source.status, source.text() == gunner(power)), (if sees { 200 } else { 403 }, sees));
