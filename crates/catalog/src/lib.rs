@@ -9,8 +9,9 @@ use botyard_core::{Encode, Kit};
 use botyard_runner::{AnyGame, did_you_mean};
 
 pub use bots::{
-    BotError, PythonListing, USUAL_PYTHON, confined_entrants, confinement, enter, entrants, hash_of,
-    hash_of_content, hash_of_files, python_listing, sources_of, split_params, with_params, without_password,
+    BotError, PythonListing, USUAL_PYTHON, cautions, confined_entrants, confinement, enter, entrants,
+    hash_of, hash_of_content, hash_of_files, python_listing, sources_of, split_params, with_params,
+    without_password,
 };
 
 /// Something to do with each game while its types are still known.

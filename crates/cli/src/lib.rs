@@ -10,6 +10,7 @@ mod output;
 mod series;
 mod server_client;
 mod venue;
+mod waiting;
 
 use std::ffi::OsString;
 use std::io;

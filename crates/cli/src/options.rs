@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use clap::Args;
 
 use crate::embed::{Carrier, heed};
 use crate::game_flags::GameFlags;
-use crate::{files, output};
+use crate::{files, output, waiting};
 
 pub const BOT_HELP: &str = "house:NAME, a .py, .js, .wasm or .asm file, an executable, a folder, \"cmd:COMMAND LINE\", \"dial:COMMAND {host} {port}\" or an http(s) URL";
 
@@ -139,7 +140,12 @@ impl TrustFlags {
         let bots = &Vec::from_iter(bots.iter().map(AsRef::as_ref));
         let resolve =
             if self.confine { botyard_catalog::confined_entrants } else { botyard_catalog::entrants };
-        let Some(carrier) = &self.carrier else { return Ok(resolve(game, bots)?) };
+        let Some(carrier) = &self.carrier else {
+            let mut entrants = resolve(game, bots)?;
+            BTreeSet::from_iter(bots).into_iter().for_each(|bot| output::caution_about(bot));
+            entrants.iter_mut().for_each(waiting::tell_of_silence);
+            return Ok(entrants);
+        };
         let mut entrants = Vec::new();
         for &bot in bots {
             let entrant = match carrier.own_bot(bot) {

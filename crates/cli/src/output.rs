@@ -27,6 +27,10 @@ pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{}", harmless(message));
 }
 
+pub fn caution_about(bot: &str) {
+    botyard_catalog::cautions(bot).iter().for_each(|caution| tell(&format!("warning: {caution}")));
+}
+
 /// Names and logs come from bots, and a terminal would obey their control characters.
 pub fn harmless(text: &str) -> String {
     text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{fffd}")

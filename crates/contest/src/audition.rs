@@ -31,12 +31,19 @@ pub struct Problem {
 impl Problem {
     pub fn new(kind: impl ToString, message: String, step: Option<u32>) -> Self {
         let (file, line) = place(&message).unzip();
+        let message = Vec::from_iter(message.split_inclusive([' ', '"']).map(in_the_upload)).concat();
         Self { kind: kind.to_string(), message, file, line, step }
     }
 
     pub fn is_fault(&self) -> bool {
         self.kind != "correction"
     }
+}
+
+/// A traceback's paths lead through the server's scratch folder, which means nothing to the bot's author.
+fn in_the_upload(word: &str) -> &str {
+    let inside = word.split_once("/unpacked/bot-").and_then(|(_, rest)| rest.split_once('/'));
+    inside.map_or(word, |(_, path)| path)
 }
 
 pub struct Audition<'a> {

@@ -14,6 +14,12 @@ pub fn utc(time: i64) -> String {
     Timestamp::from_second(time).unwrap_or_default().to_string()
 }
 
+/// As the organiser wrote it: `2027-03-01 18:00 in Europe/Paris`.
+pub fn in_zone(time: i64, name: &str) -> Result<String> {
+    let local = zone(name)?.to_datetime(Timestamp::from_second(time).unwrap_or_default());
+    Ok(format!("{} in {name}", local.strftime(if local.second() == 0 { "%F %R" } else { "%F %T" })))
+}
+
 pub fn local_zone() -> String {
     TimeZone::system().iana_name().unwrap_or("UTC").into()
 }
@@ -28,8 +34,11 @@ pub fn moment(local: &str, zone: &TimeZone) -> Result<i64> {
     let local = local.trim();
     let is_plain = local.get(10..).is_some_and(|time| time.contains(':') && !time.contains(['+', '-', '[']));
     let time = local.parse::<DateTime>().ok().filter(|_| is_plain);
-    let time =
-        time.ok_or_else(|| Refusal::bad("write a time as 2027-03-01T18:00, with its zone given apart"))?;
+    let time = time.ok_or_else(|| {
+        Refusal::bad(
+            "write a time as \"2027-03-01 18:00\", with no zone: it is read in the contest's time zone",
+        )
+    })?;
     let moment = zone.to_ambiguous_timestamp(time).unambiguous().map(Timestamp::as_second);
     moment.map_err(|_| {
         Refusal::bad(format!("{time} is skipped or comes twice as the clocks change; choose another time"))
@@ -45,6 +54,8 @@ mod tests {
         let paris = |local| moment(local, &zone("europe/paris").unwrap()).map(utc).ok();
         assert_eq!(paris("2027-01-15T18:00").unwrap(), "2027-01-15T17:00:00Z");
         assert_eq!(paris(" 2027-07-15 18:00:30").unwrap(), "2027-07-15T16:00:30Z");
+        let summer = moment("2027-07-15 16:00", &TimeZone::UTC).unwrap();
+        assert_eq!(in_zone(summer, "Europe/Paris").unwrap(), "2027-07-15 18:00 in Europe/Paris");
         for unclear in [
             "2027-03-28T02:30",
             "2027-10-31T02:30",

@@ -42,7 +42,13 @@ impl Gate<'_> {
     pub fn admits_kind(&self, spec: &Spec, kind: Kind) -> Result<(), String> {
         if !spec.kinds.contains(&kind) {
             let kinds = Vec::from_iter(spec.kinds.iter().map(Kind::to_string)).join(", ");
-            return Err(format!("this contest takes no `{kind}` bots; it takes: {kinds}"));
+            let has_a_way = kind == Kind::Executable && spec.kinds.contains(&Kind::Wasm);
+            let way = if has_a_way {
+                ". In a C or Rust starter's folder, `make wasm` builds one that it takes"
+            } else {
+                ""
+            };
+            return Err(format!("this contest takes no `{kind}` bots; it takes: {kinds}{way}"));
         }
         let obstacle = match kind {
             Kind::Python => self.natives.python.as_ref().err().map(String::as_str),

@@ -9,6 +9,7 @@ mod digest;
 pub mod encode;
 mod fault;
 mod game;
+pub mod json_error;
 mod kit;
 mod log_format;
 pub mod math;

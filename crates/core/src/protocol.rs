@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, json};
 
 use crate::encode::{Encoding, Numbers};
+use crate::json_error::{explain, explain_misfit};
 use crate::scene::Sketch;
 use crate::{
     Client, Dialect, Encode, End, Fault, FaultKind, Game, Heard, Notebook, Outbox, Placing, Start, StepFault,
@@ -185,14 +186,14 @@ fn require_object(json: &[u8]) -> Result<(), String> {
 
 fn parse_object<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, String> {
     require_object(json)?;
-    serde_json::from_slice(json).map_err(|error| {
-        let rest = json.get(error.column().saturating_sub(1)..).unwrap_or_default();
-        if error.is_syntax() && (rest.starts_with(b"NaN") || rest.starts_with(b"Infinity")) {
-            "a number is NaN or infinite".into()
-        } else {
-            error.to_string()
-        }
-    })
+    serde_json::from_slice(json).map_err(|error| not_finite(json, &error).unwrap_or_else(|| explain(&error)))
+}
+
+/// Python's `json` writes such numbers, though JSON has none.
+fn not_finite(json: &[u8], error: &serde_json::Error) -> Option<String> {
+    let rest = json.get(error.column().saturating_sub(1)..)?;
+    (error.is_syntax() && (rest.starts_with(b"NaN") || rest.starts_with(b"Infinity")))
+        .then(|| "a number is NaN or infinite".into())
 }
 
 /// A field that the game does not know is usually a misspelt one, so it is reported.
@@ -213,7 +214,9 @@ pub fn read_fields<T: DeserializeOwned>(
         // Tracking the path costs time, so it is done only for a reply known to be bad.
         let traced =
             serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(json));
-        traced.err().map_or_else(|| error.to_string(), |traced| traced.to_string())
+        let path = traced.err().map(|traced| traced.path().clone()).filter(|path| path.iter().len() > 0);
+        path.map_or(String::new(), |path| format!("{path}: "))
+            + &not_finite(json, &error).unwrap_or_else(|| explain_misfit(&error))
     })?;
     if !unknown.is_empty() {
         notebook.slip(format!("unknown field `{}` was ignored", text::shorten(&unknown.join("`, `"), 120)));
@@ -228,7 +231,7 @@ fn take_notes(log: Option<&RawValue>, draw: Option<&RawValue>, notebook: &mut No
     }
     match draw.map(|draw| serde_json::from_str::<Vec<Sketch>>(draw.get())) {
         Some(Ok(sketches)) => sketches.into_iter().for_each(|sketch| notebook.draw(sketch)),
-        Some(Err(error)) => notebook.slip(format!("`draw` was ignored: {error}")),
+        Some(Err(error)) => notebook.slip(format!("`draw` was ignored: {}", explain_misfit(&error))),
         None => {}
     }
 }

@@ -1,6 +1,6 @@
 //! Turns what a user wrote into a game's config. The config's schema is the only home of keys and bounds.
 
-use botyard_core::{Flag, FlagEffect, Game, Kit, SetupError, text};
+use botyard_core::{Flag, FlagEffect, Game, Kit, SetupError, json_error, text};
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 use serde_json::Value;
@@ -168,7 +168,7 @@ impl Draft {
 
     fn typed<G: Game>(&self) -> Result<G::Config, String> {
         serde_path_to_error::deserialize(&self.config).map_err(|error| {
-            format!("`{}`: {}", error.path(), text::shorten(&error.inner().to_string(), 300))
+            format!("`{}`: {}", error.path(), text::shorten(&json_error::explain(error.inner()), 300))
         })
     }
 }

@@ -21,7 +21,7 @@ Setup start(const Start *info) {
   arena = &info->brief;
   cruise = param("cruise", 4);
   aim = param("aim", 5);
-  return (Setup){.engine = SOME(3), .laser = SOME(3), .shield = SOME(3), .sensor = SOME(3)};
+  return (Setup){0}; // the loadout. Ratings that are left out share the budget: try {.laser = SOME(5)}
 }
 
 static double bearing(const Obs *obs, double x, double y) { return round(atan2(y - obs->y, x - obs->x) / DEGREE); }

@@ -20,7 +20,7 @@ let course; // the heading that the tank is trying to hold
 export function start(info) {
   Object.assign(PARAMS, info.params);
   arena = info.brief;
-  return { engine: 3, laser: 3, shield: 3, sensor: 3 };
+  return {}; // the loadout. Ratings that are left out share the budget: try { laser: 5 }
 }
 
 /** @type {(obs: Obs) => Action} */

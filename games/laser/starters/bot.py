@@ -28,7 +28,7 @@ def start(info: Start) -> Setup:
     global arena
     PARAMS.update(info["params"])
     arena = info["brief"]
-    return {"engine": 3, "laser": 3, "shield": 3, "sensor": 3}
+    return {}  # the loadout. Ratings that are left out share the budget: try {"laser": 5}
 
 
 def bearing(obs: Obs, x: float, y: float) -> int:

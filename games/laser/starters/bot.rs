@@ -29,7 +29,8 @@ impl Bot for Mine {
     }
 
     fn setup(&self) -> Option<Setup> {
-        Some(Setup { engine: Some(3.0), laser: Some(3.0), shield: Some(3.0), sensor: Some(3.0) })
+        // Ratings that are left out share the budget: try `laser: Some(5.0)`.
+        Some(Setup { engine: None, laser: None, shield: None, sensor: None })
     }
 
     fn act(&mut self, obs: &Obs) -> Action {

@@ -21,7 +21,7 @@ let course: number | undefined; // the heading that the tank is trying to hold
 export function start(info: Start): Setup {
   Object.assign(PARAMS, info.params);
   arena = info.brief;
-  return { engine: 3, laser: 3, shield: 3, sensor: 3 };
+  return {}; // the loadout. Ratings that are left out share the budget: try { laser: 5 }
 }
 
 export function act(obs: Obs): Action {

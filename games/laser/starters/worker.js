@@ -14,7 +14,7 @@ let course; // the heading that the tank is trying to hold
 self.onmessage = ({ data }) => {
   if (data.type === "start") {
     arena = data;
-    postMessage({ type: "configure", engine: 3, laser: 3, shield: 3, sensor: 3 });
+    postMessage({ type: "configure" }); // Ratings that are left out share the budget: try `laser: 5`.
   } else if (data.type === "update_map") {
     if (map) patchMap(data);
     else map = { width: data.width, cells: data.cells };

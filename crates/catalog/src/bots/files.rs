@@ -65,7 +65,7 @@ fn file(game: &dyn AnyGame, path: &Path, folder: Option<PathBuf>, trust: Trust) 
         }
         Process::new(path, [""; 0])
     } else {
-        return Err(why_source_cannot_play(&path).unwrap_or_else(|| "it is neither a .py, .js or .wasm file nor executable; mark it with `chmod +x`, or name its interpreter with \"cmd:…\"".into()));
+        return Err(why_source_cannot_play(&path, ", and name the folder").unwrap_or_else(|| "it is neither a .py, .js or .wasm file nor executable; mark it with `chmod +x`, or name its interpreter with \"cmd:…\"".into()));
     };
     Ok(Source::Linked(Arc::new(process.in_folder(folder))))
 }
@@ -79,7 +79,7 @@ fn nearest_bot(game: &dyn AnyGame, missing: &Path) -> String {
 }
 
 /// For source that needs a build, or is in another game's language.
-fn why_source_cannot_play(path: &Path) -> Option<String> {
+fn why_source_cannot_play(path: &Path, after_building: &str) -> Option<String> {
     if let Some(other) = crate::games().iter().find(|other| is_in_language_of(&***other, path)) {
         return Some(format!("a program in this language plays only {}", other.info().id));
     }
@@ -88,7 +88,7 @@ fn why_source_cannot_play(path: &Path) -> Option<String> {
     let builds = [("Makefile", "make"), ("package.json", "npm run build")];
     Some(match builds.iter().find(|(recipe, _)| path.with_file_name(recipe).exists()) {
         Some((_, command)) => {
-            format!("`{name}` must be built: run `{command}` in its folder, and name the folder")
+            format!("`{name}` must be built: run `{command}` in its folder{after_building}")
         }
         None => format!("`{name}` must be built: name the executable, .js or .wasm file that it gives"),
     })
@@ -103,7 +103,7 @@ fn entry_of(game: &dyn AnyGame, folder: &Path) -> Result<PathBuf, String> {
     entries.sort();
     match &entries[..] {
         [entry] => Ok(entry.clone()),
-        [] => Err(sources.iter().find_map(|source| why_source_cannot_play(source)).unwrap_or_else(|| {
+        [] => Err(sources.iter().find_map(|source| why_source_cannot_play(source, "")).unwrap_or_else(|| {
             let own = game.language().map(|extension| format!("`bot.{extension}`, ")).unwrap_or_default();
             format!("the folder has no {own}`bot.py`, `bot.js` or `bot.wasm`, and no executable named `bot` or `bot.*`")
         })),

@@ -29,8 +29,12 @@ pub fn hash_of(written: &str) -> io::Result<String> {
                 .try_for_each(|file| add_source(file, &mut hasher))?;
         }
         _ if Path::new(bot).is_dir() => {
-            let mut files = BTreeMap::new();
-            return add_folder(bot.as_ref(), "", &mut files).map(|()| hash_of_files(files));
+            let hashed = |(name, path): (String, PathBuf)| Ok((name, hash_of_path(&path)?));
+            return files_in(bot.as_ref())?
+                .into_iter()
+                .map(hashed)
+                .collect::<io::Result<_>>()
+                .map(hash_of_files);
         }
         _ => add_source(bot.as_ref(), &mut hasher)?,
     }
@@ -46,14 +50,20 @@ pub fn hash_of_files(files: BTreeMap<String, Hash>) -> String {
     hasher.finalize().to_string()
 }
 
-fn add_folder(folder: &Path, prefix: &str, files: &mut BTreeMap<String, Hash>) -> io::Result<()> {
+/// The files that make a bot, by their paths in its folder.
+pub fn files_in(folder: &Path) -> io::Result<BTreeMap<String, PathBuf>> {
+    let mut files = BTreeMap::new();
+    add_folder(folder, "", &mut files).map(|()| files)
+}
+
+fn add_folder(folder: &Path, prefix: &str, files: &mut BTreeMap<String, PathBuf>) -> io::Result<()> {
     for path in sorted_contents(folder)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if name.starts_with('.') || NOT_THE_BOT.contains(&&*name) {
             continue;
         }
         if path.is_file() {
-            files.insert(format!("{prefix}{name}"), hash_of_path(&path)?);
+            files.insert(format!("{prefix}{name}"), path.clone());
         } else if !path.is_symlink() && path.is_dir() {
             add_folder(&path, &format!("{prefix}{name}/"), files)?;
         }

@@ -1,5 +1,6 @@
 //! From a bot as a user names it to an [`Entrant`].
 
+mod cautions;
 mod confined;
 mod files;
 mod hash;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use botyard_links::{Dial, Http, Process};
 use botyard_runner::{AnyGame, Entrant, Source, did_you_mean};
 
+pub use self::cautions::cautions;
 pub use self::confined::{PythonListing, confinement, python_listing};
 pub use self::files::USUAL_PYTHON;
 pub use self::hash::{hash_of, hash_of_content, hash_of_files, sources_of};

@@ -79,6 +79,10 @@ pub fn conclusion(compared: &Compared) -> String {
         Better => format!("{new} is better than {old}."),
         Worse => format!("{new} is worse than {old}."),
         Same => format!("{new} and {old} are the same, to within {margin} Elo."),
+        Undecided if *low > 0.0 || *high < 0.0 => {
+            let lean = if *low > 0.0 { "better" } else { "worse" };
+            format!("{new} looks {lean} than {old}, but a verdict needs more games; raise --max-games.")
+        }
         Undecided => {
             format!("It is undecided whether {new} is better than {old}; raise --max-games or --margin.")
         }

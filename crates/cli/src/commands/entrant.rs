@@ -86,6 +86,7 @@ impl Submit {
         let verdict = if self.bot.starts_with("http://") || self.bot.starts_with("https://") {
             client.post(&format!("{contest}/versions/url"), &json!({ "url": self.bot }))?
         } else {
+            output::caution_about(&self.bot);
             let (name, content) =
                 read_bot(game, self.bot.as_ref()).with_context(|| format!("cannot submit {}", self.bot))?;
             client.call("POST", &format!("{contest}/versions?file={}", escaped(&name)), &content)?
@@ -96,6 +97,13 @@ impl Submit {
 }
 
 fn read_bot(game: &dyn AnyGame, path: &Path) -> Result<(String, Vec<u8>)> {
+    let written = path.to_string_lossy();
+    let has_params = botyard_catalog::split_params(&written).is_ok_and(|(_, params)| !params.is_empty());
+    ensure!(!has_params, "an entry has no params; put the numbers in its source");
+    ensure!(
+        !["house:", "cmd:", "dial:"].iter().any(|kind| written.starts_with(kind)),
+        "only files and URLs are submitted; `botyard connect --contest` enters a bot that stays on this computer"
+    );
     let (name, content) = if path.is_dir() {
         ("bot.zip".into(), Bundle::of_folder(game, path).map_err(|problem| anyhow!(problem))?.to_zip())
     } else {

@@ -6,7 +6,7 @@ use clap::Args;
 use crate::Verdict;
 use crate::keepsakes::Keepsakes;
 use crate::options::{BOT_HELP, MatchFlags, ViewerFlags};
-use crate::output::Output;
+use crate::output::{self, Output};
 
 #[derive(Args)]
 pub struct Fight {
@@ -64,6 +64,9 @@ impl Aftermath {
         let Played { result, replay } = play(Options { record, trace: self.trace, ..options })?;
 
         self.keepsakes.save_and_print(&result, replay.as_ref(), output)?;
+        if !record && !output.json && result.bots.iter().any(|bot| bot.first_fault.is_some()) {
+            output::tell("For every fault and all that the bots printed, add --log-dir DIR or --watch.");
+        }
         if let Some((viewer, replay)) = viewer.zip(replay) {
             self.viewer.serve(viewer, Show::Replay(replay.into()))?;
         }

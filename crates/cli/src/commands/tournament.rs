@@ -122,7 +122,9 @@ impl Tournament {
             ));
             return Ok(Verdict::Failed);
         }
-        if self.repeat.is_some() {
+        if self.repeat.is_some() && compared == 0 {
+            output::tell("Nothing was checked: the record has no match between metered bots.");
+        } else if self.repeat.is_some() {
             output::tell(&format!(
                 "Metered matches with a record: {compared}. Each has the recorded digest."
             ));

@@ -10,6 +10,7 @@ mod confinement;
 mod contest;
 mod courier;
 mod courier_bots;
+mod guidance;
 mod hosting;
 mod http_bots;
 mod metered_bots;

@@ -172,3 +172,21 @@ fn info_names_the_member_of_a_team_once() {
     let text = yard.run(&["replay", "info", "a.replay"]).stdout;
     assert!(text.contains(": house:idle (seat 3) is destroyed by house:veteran (seat "), "{text}");
 }
+
+#[test]
+fn a_fork_is_repeatable_only_if_what_it_took_over_was() {
+    let yard = yard_with_match();
+    yard.json(&["fight", "artillery", "house:idle", "house:rookie", "--replay", "metered.replay"]);
+    for (replay, repeatable) in [("a.replay", false), ("metered.replay", true)] {
+        let forked = yard.json(&["replay", "fork", replay, "--at", "2", "house:idle", "house:rookie"]);
+        assert_eq!(forked["repeatable"], repeatable);
+    }
+}
+
+#[test]
+fn a_rerun_finds_the_seat_by_the_bots_name() {
+    let yard = yard_with_match();
+    let rerun = yard.run(&["replay", "rerun", "a.replay", "sponge.py"]);
+    assert!(rerun.stdout.starts_with("sponge did just what seat 1 did"), "{}", rerun.stderr);
+    yard.refuses(&["replay", "rerun", "a.replay", "changed.py"], "--seat: 0 is house:idle, 1 is sponge");
+}

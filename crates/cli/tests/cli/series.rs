@@ -152,6 +152,9 @@ fn compare_gives_each_verdict_whatever_the_jobs() {
     );
     let hasty = compare(&["house:champion", "house:veteran", "--max-games", "10"]);
     assert_eq!((&hasty["verdict"], &hasty["games"]), (&json!("undecided"), &json!(10)));
+    let lopsided =
+        ["compare", "artillery", "house:champion", "house:idle", "--max-games", "40", "--seed", "1"];
+    assert!(yard.run(&lopsided).stdout.starts_with("house:champion looks better than house:idle, but"));
 }
 
 #[test]

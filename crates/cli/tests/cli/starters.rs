@@ -41,7 +41,11 @@ fn passes(game: &str, language: &str, step: &str) -> Yard {
     build(&yard, &made[step]);
 
     let report = yard.run(&["check", game, "mine", "--json"]).json();
-    let errors = report["findings"].as_array().unwrap().iter().filter(|found| found["severity"] == "error");
+    // Only a warning about time can be the machine's doing.
+    let is_its_own = |found: &&Value| {
+        found["severity"] == "error" || !["near_limit", "timeout"].contains(&found["kind"].as_str().unwrap())
+    };
+    let errors = report["findings"].as_array().unwrap().iter().filter(is_its_own);
     assert_eq!(Vec::from_iter(errors), [] as [&Value; 0], "{starter}");
     assert_eq!([&report["passed"], &report["repetition"]["repeats"]], [true, true], "{starter}");
     yard

@@ -32,6 +32,15 @@ fn the_tutorial_does_what_it_says() {
     }
 }
 
+#[test]
+fn the_bot_on_the_front_page_plays_cleanly_and_beats_random() {
+    let (_, rest) = include_str!("../../../../README.md").split_once("```python\n").unwrap();
+    let yard = Yard::new();
+    yard.write("hunter.py", rest.split_once("```").unwrap().0);
+    let compared = yard.json(&["compare", "robotank", "hunter.py", "house:random", "--seed", "1"]);
+    assert_eq!((&compared["verdict"], &compared["new"]["corrections"]), (&"better".into(), &0.into()));
+}
+
 /// A command that is meant to fail says so in a comment.
 fn run(yard: &Yard, line: &str) -> String {
     let words = shlex::split(line).unwrap();

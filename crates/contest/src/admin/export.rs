@@ -36,7 +36,8 @@ struct ResultsPage<'a> {
 }
 
 impl Desk {
-    pub fn export(&self, contest: &str, to: &Path) -> Result<()> {
+    /// Returns whether the finals are in it.
+    pub fn export(&self, contest: &str, to: &Path) -> Result<bool> {
         let book = self.store.read(|db| Gradebook::of(db, contest))?;
         if fs::read_dir(to).is_ok_and(|mut contents| contents.next().is_some()) {
             return Err(Refusal::conflict(format!("{} is not empty; name a new folder", to.display())));
@@ -46,7 +47,8 @@ impl Desk {
             let path = to.join(path);
             fs::create_dir_all(path.parent().expect("it is inside the folder"))?;
             botyard_system::files::create_new(&path, mode)?.write_all(content)
-        })
+        })?;
+        Ok(book.finals.as_ref().is_some_and(|finals| finals.is_all_revealed()))
     }
 
     /// It leaves out the round robin's replays, which can take gigabytes.

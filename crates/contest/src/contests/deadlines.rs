@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::Connection;
 
 use super::Contest;
-use crate::clock::{now, utc};
+use crate::clock::{in_zone, now};
 use crate::store::Sql;
 use crate::versions::Version;
 use crate::{Refusal, Result};
@@ -15,7 +15,7 @@ impl Contest {
         if let Some(opens) = self.spec.moment(&self.spec.opens)?.filter(|&opens| now() < opens) {
             return Err(Refusal::conflict(format!(
                 "this contest opens at {}; until then you can only try bots out",
-                utc(opens)
+                in_zone(opens, &self.spec.time_zone)?
             )));
         }
         if self.is_disqualified(db, team)? {

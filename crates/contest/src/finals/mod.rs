@@ -16,7 +16,7 @@ use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 pub use self::judge::judge;
-use crate::clock::{now, utc};
+use crate::clock::{in_zone, now};
 use crate::contests::Contest;
 use crate::store::{FINALS, Sql, Store, from_json, to_json};
 use crate::versions::Version;
@@ -169,7 +169,8 @@ pub fn start(db: &Connection, contest: &Contest) -> Result<()> {
             continue;
         } else if let Some(deadline) = contest.deadline(db, Some(team))?.filter(|&deadline| deadline >= now())
         {
-            return Err(Refusal::conflict(format!("a team still has until {} to submit", utc(deadline))));
+            let deadline = in_zone(deadline, &contest.spec.time_zone)?;
+            return Err(Refusal::conflict(format!("a team still has until {deadline} to submit")));
         }
         let in_time = (now() - LONGEST_CHECK_SECONDS, contest.deadline(db, Some(team))?.unwrap_or(i64::MAX));
         if db.number("SELECT count(*) FROM arrivals WHERE at BETWEEN ? AND ?", in_time)? > 0 {

@@ -35,7 +35,10 @@ impl Store {
     pub fn open(folder: &Path) -> Result<Self> {
         let file = folder.join(FILE);
         if !file.is_file() {
-            let problem = format!("{} is not a server's data folder: it has no {FILE}", folder.display());
+            let problem = format!(
+                "{} is not a server's data folder: it has no {FILE}; name the one that `serve` uses with --data",
+                folder.display()
+            );
             return Err(Refusal::missing(problem));
         }
         let open = || {

@@ -60,7 +60,7 @@ def report(error: Exception) -> str:
     frames = traceback.extract_tb(trace)
     own = [frame for frame in frames if os.path.dirname(frame.filename) == os.path.dirname(sys.argv[0])]
     place = f" ({os.path.basename(own[-1].filename)}, line {own[-1].lineno})" if own else ""
-    line = f"{type(error).__name__}: {str(error)[:500]}{place}"
+    line = f"{type(error).__name__}: {str(error)[:500]}".removesuffix(": ") + place
     if reminder and (isinstance(error, (OSError, MemoryError, ImportError)) or "new thread" in line):
         print(f"note: {reminder}", file=sys.stderr)
         return f"{line}; {reminder}"

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 use botyard_core::{Fault, FaultKind, Outbox};
 use tungstenite::error::{CapacityError, ProtocolError};
+use tungstenite::protocol::frame::{CloseFrame, coding::CloseCode};
 use tungstenite::{Bytes, Error, Message, WebSocket};
 
 pub use self::channel::HostChannel;
@@ -125,7 +126,7 @@ impl Socket {
     /// Says goodbye without waiting.
     pub fn close(&mut self) {
         if let Frames::Web(web, _) = &mut self.frames {
-            let _ = web.close(None);
+            let _ = web.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() }));
         }
         self.flush();
         self.stream().close_when_sent();

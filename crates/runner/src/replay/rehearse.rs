@@ -123,6 +123,8 @@ pub(crate) fn fork<G: Game>(
     }
     let cast = Cast { entrants, asked: (0..replay.header.seats.len()).collect(), options };
     let mut live = rehearse(kit, replay, cast, at, &mut |_, _, _, _| {})?;
+    // Even a fork at step 0 has the recorded loadouts.
+    live.repeatable &= replay.header.result.repeatable;
     while !live.is_over() {
         live.step()?;
     }

@@ -61,12 +61,12 @@ fn each_kind_of_bad_reply_is_explained_in_the_log() {
     let played = record(7, &[&bot, &walker()], Options::default());
     let log = &played.replay.unwrap().logs().unwrap()[0];
     let expected = [
-        r#"0: [fault] malformed: length: invalid type: string "far", expected f64"#,
+        r#"0: [fault] malformed: length: expected a number, not the string "far"; the reply was"#,
         "0: [correction] too long",
         "1: [the late reply to step 0 was dropped]",
         "1: two",
         "1: lines",
-        "1: [correction] `draw` was ignored: unknown variant `blob`",
+        "1: [correction] `draw` was ignored: expected one of `line`",
         "1: [correction] unknown field `lenght` was ignored",
         r#"2: [fault] malformed: a number is NaN or infinite; the reply was: {"step":2,"#,
         r#"3: [fault] malformed: expected "step":3"#,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code};
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Response};
@@ -63,7 +63,10 @@ async fn watch(mut socket: WebSocket, feeds: &Feeds, key: Option<&str>) -> Optio
         tokio::select! {
             message = news.recv() => match message {
                 Ok(text) => send(&mut socket, Message::Text(text)).await?,
-                Err(RecvError::Closed) => return send(&mut socket, Message::Close(None)).await,
+                Err(RecvError::Closed) => {
+                    let goodbye = CloseFrame { code: close_code::NORMAL, reason: "".into() };
+                    return send(&mut socket, Message::Close(Some(goodbye))).await;
+                }
                 Err(RecvError::Lagged(_)) => return None,
             },
             // The library's own answers would pile up for one who pings and never reads.

@@ -32,7 +32,7 @@ export function Entrants({ id, spec }: { id: string; spec: Spec }) {
       `${grade.milestones.filter(({ reached }) => reached).length} of ${grade.milestones.length}`,
     grade.team_id !== null && (
       <button type="button" onClick={() => setTeam(grade.team_id)}>
-        Rule
+        Manage
       </button>
     ),
   ];

@@ -40,7 +40,9 @@ export function Bracket({ show, onWatch }: { show: Show; onWatch: (matches: numb
     if (!bot) return <span class="side quiet">{winner === undefined ? "…" : "a bye"}</span>;
     return (
       <span class={winner === undefined ? "side" : winner === bot.id ? "side won" : "side lost"}>
-        <small>{seed(bot)}</small> <bdi>{bot.name}</bdi> <b>{bots.length === 2 && points?.[side]}</b>
+        <small>{seed(bot)}</small> <bdi>{bot.name}</bdi>{" "}
+        {winner === bot.id && bots.length === 2 && points?.[0] === points?.[1] && <small>on tie-break</small>}{" "}
+        <b>{bots.length === 2 && points?.[side]}</b>
       </span>
     );
   };

@@ -64,11 +64,11 @@ test("an organiser runs a contest through to the reveal", async (t) => {
 
   await page.goto(`${server.url}/admin/contests/cup/entrants`);
   await page.locator("tr", { hasText: "Absent" }).getByText("has not joined").waitFor();
-  await button(page, "Rule").first().click();
+  await button(page, "Manage").first().click();
   await fitsANarrowScreen(page, "cup-entrants");
   await link(page, "Finals and export").click();
   await button(page, "Start the finals").click();
-  await page.getByText("still has until 2099-01-01T18:00:00Z").waitFor();
+  await page.getByText("still has until 2099-01-01 18:00 in ").waitFor();
   await link(page, "Projector").click();
   await page.getByText("Deadline in").waitFor();
   await page.getByText(server.join_code).waitFor();

@@ -77,7 +77,7 @@ export function start(program: string, words: string[], cwd = folder) {
       child[stream].on("data", look);
       ended.then(() => reject(new Error(`${words[0]} ended: ${said.stderr}`)));
     });
-  return { ended, says, kill: () => child.kill() };
+  return { ended, says, kill: () => child.kill(), signal: (name: NodeJS.Signals) => child.kill(name) };
 }
 
 /** Starts `watch` or `demo`, and returns its address. */

@@ -16,6 +16,7 @@ import {
   picture,
   press,
   reachStep,
+  settle,
   start,
 } from "./harness.ts";
 
@@ -62,6 +63,8 @@ async function line(t: TestContext, door: string) {
 const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 
 async function arrived(page: Page): Promise<{ first: number; last: number }> {
+  // The slider changes only with a frame, and a busy page's last one may be many steps old.
+  await settle(page);
   const slider = page.getByRole("slider");
   return slider.evaluate(({ min, max }: HTMLInputElement) => ({ first: Number(min), last: Number(max) }));
 }
@@ -71,7 +74,7 @@ const receive = (page: Page, steps: number) =>
 
 test("the TypeScript hunter beats the rabbit over a socket, while the page watches live", async (t) => {
   assert.ok(existsSync(`${CLIENT}/node_modules`), `run \`npm ci\` in ${CLIENT}`);
-  const short = ["width=400", "height=300", "spawn_gap=150", "hit_points=[24,24]", "time_limit=60"];
+  const short = ["width=400", "height=300", "spawn_gap=150", "hit_points=[24,24]", "time_limit=3600"];
   const server = await host(
     t,
     "robotank",
@@ -87,10 +90,14 @@ test("the TypeScript hunter beats the rabbit over a socket, while the page watch
 
   const hunter = robot("simplehunter");
   await region(page, "Lobby").getByText("Waiting for 1 more bot").waitFor();
+  // It wins in two seconds, which a busy page could miss, so it is held until the page has shown the match live.
+  hunter.signal("SIGSTOP");
+  t.after(() => hunter.signal("SIGCONT"));
   robot("rabbit");
   await button(page, "Live").waitFor();
   await reachStep(page, 5);
   assert.ok((await patches(page, NAMED_COLORS.blue, 2)) > 0, "the hunter is in the picture");
+  hunter.signal("SIGCONT");
 
   await region(page, "Result")
     .getByRole("heading", { name: /hunter wins/i })
@@ -173,7 +180,7 @@ test("a spectator joins mid-match, pauses, seeks, loses the line and comes back"
   await press(page, "Home");
   await click(page, "Go live");
   assert.ok((await currentStep(page)) > last);
-  assert.ok(await button(page, "Live").isVisible());
+  await button(page, "Live").waitFor();
 });
 
 test("a closed or delayed feed says so, and the page's key opens it", async (t) => {

@@ -97,8 +97,12 @@ function action({ action: value }: Input): HTMLElement {
   if (named.length === 0) return element("p", "quiet", "No new orders.");
   return fields(
     "",
-    named.map(([name, field]) => [name, JSON.stringify(field ?? null)]),
+    named.map(([name, field]) => [name, JSON.stringify(field ?? null, withFewerDigits)]),
   );
+}
+
+function withFewerDigits(_: string, value: unknown): unknown {
+  return typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value;
 }
 
 function fields(kind: string, named: [name: string, value: string][]): HTMLElement {

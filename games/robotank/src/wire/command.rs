@@ -63,7 +63,10 @@ fn setup(payload: &str) -> Result<Setup, String> {
     let points = match (model, json) {
         (_, "") => None,
         ("custom", json) if json.starts_with('{') => Some(serde_json::from_str(json).map_err(|error| {
-            format!("the custom model's points cannot be read: {}", text::shorten(&error.to_string(), 120))
+            format!(
+                "the custom model's points cannot be read: {}",
+                text::shorten(&botyard_core::json_error::explain(&error), 120)
+            )
         })?),
         _ => return Err("expected `model NAME` or `model custom {json}`".into()),
     };

@@ -116,10 +116,14 @@ impl SiteTask {
                 output.print(&hosts, || hosts.iter().map(|host| format!("{host}\n")).collect())
             }
             Self::Export { contest, folder } => {
-                desk.export(&contest, &folder)?;
+                let caveat = if desk.export(&contest, &folder)? {
+                    ""
+                } else {
+                    " For the finals, export again once all of them are revealed."
+                };
                 let folder = folder.display().to_string();
                 output.print(&json!({ "folder": folder }), || {
-                    format!("Wrote {folder}. Only its `site` folder is fit to publish.\n")
+                    format!("Wrote {folder}. Only its `site` folder is fit to publish.{caveat}\n")
                 })
             }
             Self::Prune { contest, keep_days } => {

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use botyard_core::{Page, Seat};
 use botyard_runner::Options;
-use botyard_runner::replay::{self, Comparison, Deed, Difference};
+use botyard_runner::replay::{self, Comparison, Deed, Difference, Replay};
 use clap::Args;
 
 use crate::commands::fight::Aftermath;
@@ -16,9 +16,9 @@ pub struct Rerun {
     file: PathBuf,
     #[arg(help = BOT_HELP)]
     bot: String,
-    /// The seat whose observations it gets, from 0
+    /// The seat whose observations it gets, from 0 [default: the one that has the bot's name]
     #[arg(long, value_name = "N")]
-    seat: Seat,
+    seat: Option<Seat>,
     /// Stop before this step
     #[arg(long, value_name = "STEP")]
     until: Option<u32>,
@@ -37,11 +37,23 @@ impl Rerun {
         let on_page = &mut |Page { step, log, .. }| {
             log.iter().for_each(|line| output::tell(&format!("{step}: {line}")));
         };
-        let rerun = replay::Rerun { seat: self.seat, entrant, until: self.until, on_page };
+        let seat = self.seat.map_or_else(|| seat_of(&entrant.name, &recorded), Ok)?;
+        let rerun = replay::Rerun { seat, entrant, until: self.until, on_page };
         let comparison = game.rerun(&recorded, rerun)?;
-        output.print(&comparison, || describe(&comparison, &entrant.name, self.seat))?;
+        output.print(&comparison, || describe(&comparison, &entrant.name, seat))?;
         Ok(if self.strict && comparison.first_difference.is_some() { Verdict::Failed } else { Verdict::Done })
     }
+}
+
+/// Params, and the `#2` of a name that was given twice, do not make another bot.
+fn seat_of(bot: &str, recorded: &Replay) -> Result<Seat> {
+    let seats = || recorded.header.seats.iter().map(|seat| seat.name.as_str()).enumerate();
+    let is_alike = |name: &str| name.split(['@', '#']).next() == bot.split(['@', '#']).next();
+    if let [(seat, _)] = Vec::from_iter(seats().filter(|(_, name)| is_alike(name)))[..] {
+        return Ok(seat);
+    }
+    let choices = Vec::from_iter(seats().map(|(seat, name)| format!("{seat} is {name}")));
+    bail!("choose a seat with --seat: {}", choices.join(", "))
 }
 
 fn describe(

@@ -79,6 +79,8 @@ fn join_saves_a_token_that_submit_uses_and_the_server_keeps_no_secret_as_it_is()
         rejected.stdout
     );
     assert!(run(&["submit", "artilery", "mine"]).stderr.contains("this server has: artillery"));
+    assert!(run(&["submit", "artillery", "mine@power=1"]).stderr.contains("put the numbers in its source"));
+    assert!(run(&["submit", "artillery", "cmd:java Mine"]).stderr.contains("`botyard connect --contest`"));
     assert!(join(&server.code, "not the same").stderr.contains("somebody has that name"));
     assert_eq!(join(&server.code, PASSWORD).status, 0);
 

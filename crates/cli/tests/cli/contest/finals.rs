@@ -92,7 +92,7 @@ fn an_entrant_can_learn_nothing_that_has_not_been_revealed() {
     database(&yard).execute(sql, []).unwrap();
     assert_eq!(all_that_can_be_read(&teams[0]), after);
     database(&yard).execute("UPDATE finals SET outcome = ?", [outcome]).unwrap();
-    yard.json(&["admin", "export", "artillery", "early"]);
+    assert!(yard.run(&["admin", "export", "artillery", "early"]).stdout.contains("export again once"));
     assert!(
         !yard.path("early/finals").exists() && !yard.read("early/site/index.html").contains("round robin")
     );

@@ -18,7 +18,7 @@ fn a_broken_bot_never_replaces_a_working_one() {
         ("a.py", "def act(obs):\n\n  return )", "SyntaxError", json!(3)),
         ("a.py", from_the_right, "AssertionError", json!(2)),
         ("a.wasm", "not a module", "not a WebAssembly binary", json!(null)),
-        ("a.out", "\x7fELF", "takes no `executable` bots", json!(null)),
+        ("a.out", "\x7fELF", "`make wasm` builds one that it takes", json!(null)),
         ("a.docx", "words", "holds no bot", json!(null)),
     ];
     for (file, content, cause, line) in broken {
@@ -30,6 +30,7 @@ fn a_broken_bot_never_replaces_a_working_one() {
             "{verdict}"
         );
         assert_eq!((&verdict["status"], &verdict["version"]), (&json!("rejected"), &json!(null)));
+        assert!(!verdict.to_string().contains("unpacked"), "{verdict}");
         assert!(line.is_null() || verdict["problems"][0]["line"] == line, "{verdict}");
     }
     let versions = one.list("contests/artillery/versions");

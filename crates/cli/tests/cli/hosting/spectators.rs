@@ -3,6 +3,7 @@ use std::net::TcpStream;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use tungstenite::Message;
 
 use super::{Hosted, Peer};
 use crate::support::{SHORT, Yard};
@@ -155,4 +156,28 @@ fn idle_http_connections_make_way_for_bots_and_spectators() {
     bot.get_ready();
     bot.play_on();
     assert_eq!(steps(&watch(&mut early)), steps(&watch(&mut late)));
+}
+
+#[test]
+fn bots_and_spectators_get_a_normal_close() {
+    let yard = Yard::new();
+    let host = artillery(&yard, &["--one", "1"]);
+    let (mut spectator, mut bot) = (host.open("/monitor"), host.open("/bot"));
+    bot.say(r#"{"type":"ready"}"#);
+    loop {
+        let message = bot.json();
+        match message["type"].as_str().unwrap() {
+            "turn" => drop(bot.say(&json!({ "step": message["step"], "action": {} }).to_string())),
+            "end" => break,
+            _ => {}
+        }
+    }
+    watch(&mut spectator);
+    for Peer(mut socket) in [bot, spectator] {
+        let goodbye = std::iter::repeat_with(|| socket.read().unwrap()).find(Message::is_close);
+        assert!(
+            matches!(&goodbye, Some(Message::Close(Some(frame))) if u16::from(frame.code) == 1000),
+            "{goodbye:?}"
+        );
+    }
 }
