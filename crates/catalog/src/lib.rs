@@ -17,6 +17,11 @@ pub use bots::{
 /// Something to do with each game while its types are still known.
 pub trait Visitor {
     fn game<G: Encode>(&mut self, kit: Kit<G>);
+
+    /// A game that plays like any other, but only for those who ask for it by name.
+    fn unlisted<G: Encode>(&mut self, kit: Kit<G>) {
+        self.game(kit);
+    }
 }
 
 /// The catalogue. Adding a game takes one line here.
@@ -26,23 +31,33 @@ pub fn visit(visitor: &mut impl Visitor) {
     visitor.game(botyard_laser::kit());
     visitor.game(botyard_robotank::kit());
     visitor.game(botyard_courier::kit());
+    visitor.unlisted(botyard_gems::kit());
 }
 
-pub fn games() -> &'static [Box<dyn AnyGame>] {
-    struct Erased(Vec<Box<dyn AnyGame>>);
+#[derive(Default)]
+struct Erased {
+    listed: Vec<Box<dyn AnyGame>>,
+    unlisted: Vec<Box<dyn AnyGame>>,
+}
 
-    impl Visitor for Erased {
-        fn game<G: Encode>(&mut self, kit: Kit<G>) {
-            self.0.push(botyard_runner::erase(kit));
-        }
+impl Visitor for Erased {
+    fn game<G: Encode>(&mut self, kit: Kit<G>) {
+        self.listed.push(botyard_runner::erase(kit));
     }
 
-    static GAMES: LazyLock<Vec<Box<dyn AnyGame>>> = LazyLock::new(|| {
-        let mut erased = Erased(Vec::new());
-        visit(&mut erased);
-        erased.0
-    });
-    &GAMES
+    fn unlisted<G: Encode>(&mut self, kit: Kit<G>) {
+        self.unlisted.push(botyard_runner::erase(kit));
+    }
+}
+
+static ERASED: LazyLock<Erased> = LazyLock::new(|| {
+    let mut erased = Erased::default();
+    visit(&mut erased);
+    erased
+});
+
+pub fn games() -> &'static [Box<dyn AnyGame>] {
+    &ERASED.listed
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -50,9 +65,11 @@ pub fn games() -> &'static [Box<dyn AnyGame>] {
 pub struct UnknownGame(String);
 
 pub fn game(id: &str) -> Result<&'static dyn AnyGame, UnknownGame> {
-    games().iter().find(|game| game.info().id == id).map(Box::as_ref).ok_or_else(|| {
-        let ids: Vec<_> = games().iter().map(|game| game.info().id).collect();
-        let hint = did_you_mean(id, ids.iter().copied());
-        UnknownGame(format!("there is no game `{id}`{hint}; the games are: {}", ids.join(", ")))
-    })
+    games().iter().chain(&ERASED.unlisted).find(|game| game.info().id == id).map(Box::as_ref).ok_or_else(
+        || {
+            let ids: Vec<_> = games().iter().map(|game| game.info().id).collect();
+            let hint = did_you_mean(id, ids.iter().copied());
+            UnknownGame(format!("there is no game `{id}`{hint}; the games are: {}", ids.join(", ")))
+        },
+    )
 }

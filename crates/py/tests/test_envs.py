@@ -52,6 +52,17 @@ def test_every_seat_at_once_is_that_match_too(game, tmp_path):
     assert infos["seat_0"]["result"]["digest"] == command("fight", game, bot, bot, "--seed=8")["digest"]
 
 
+def test_a_game_needs_no_python_of_its_own():
+    check_env(botyard.Env("gems"), skip_render_check=True)
+    parallel_api_test(botyard.parallel_env("gems"), num_cycles=100)
+    envs, gathered = botyard.make_vec("gems", 8, opponent="house:idle"), 0
+    features, _ = envs.reset(seed=1)
+    for _ in range(100):
+        features, rewards, *_ = envs.step(features[:, :2] * 3)  # toward the nearest gem
+        gathered += rewards
+    assert gathered.min() > 0.5
+
+
 def test_a_waiting_seats_action_is_ignored():
     def digest(while_waiting):
         env, movers = botyard.parallel_env("artillery"), set()

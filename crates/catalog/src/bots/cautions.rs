@@ -53,7 +53,7 @@ fn source_text(bot: &Path) -> Option<String> {
         Some(Vec::from_iter(files))
             .filter(|files| files.iter().any(|path| path.with_extension("") == bot.join("bot")))?
     } else if is_source(bot) {
-        hash::sources_of(bot).ok()?.into_iter().map(|(path, _)| path).collect()
+        hash::sources_of(bot).ok()?.into_iter().map(|name| bot.with_file_name(name)).collect()
     } else {
         return None;
     };

@@ -13,7 +13,8 @@ const BUILT: [&str; 3] = ["ts", "c", "rust"];
 fn games() -> Vec<(String, Vec<String>)> {
     let listed = Yard::new().json(&["games"]);
     let game = |game: &Value| serde_json::from_value(json!([game["id"], game["languages"]])).unwrap();
-    listed.as_array().unwrap().iter().map(game).collect()
+    let example = ("gems".into(), ["python", "js", "ts", "c", "rust"].map(String::from).into());
+    listed.as_array().unwrap().iter().map(game).chain([example]).collect()
 }
 
 /// `step` is one of the commands that `new` gave, if the language has it.
