@@ -28,7 +28,7 @@ pub fn feed(input: &[u8]) -> Option<()> {
 
 pub fn samples() -> Vec<Vec<u8>> {
     let short = [
-        "const c, (1+2)*-3/4e1\ndd v, 1(2)\nl: mov eax, v[ebx+1] ; note\nadd [esp-1], c\njl l\n",
+        "const c, -3.5e1\ndd v, 1(2)\nl: mov eax, v[ebx+1] ; note\nadd [esp-1], c\njl l\n",
         "include \"a.asm\"\ncall f\nprint bPosX\x0cf: lea eax, f\npush 0.5\npop ebx\nret\n",
         "scan eax, 90, 10\r\nfire 1, 2\r\ndrive 3\r\nopen 1\r\nwrite eax\r\nclose\r\nwait\r\njmp eax\r\n",
     ];

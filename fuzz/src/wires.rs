@@ -62,6 +62,10 @@ pub fn samples() -> Vec<Vec<u8>> {
                     let mut told = Script::duel(&*subject.small, &replies, speaks, false).told_to_first_seat;
                     if speaks == Speaks::Json {
                         told.extend(b"{\"type\":\"end\",\"rank\":1,\"score\":2}\n");
+                    } else {
+                        // Such a host ends a match by hanging up in place of its next question.
+                        told.pop();
+                        told.truncate(told.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
                     }
                     told
                 }

@@ -30,8 +30,8 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(kind: impl ToString, message: String, step: Option<u32>) -> Self {
-        let (file, line) = place(&message).unzip();
         let message = Vec::from_iter(message.split_inclusive([' ', '"']).map(in_the_upload)).concat();
+        let (file, line) = place(&message).unzip();
         Self { kind: kind.to_string(), message, file, line, step }
     }
 

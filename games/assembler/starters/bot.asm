@@ -10,17 +10,18 @@ dd width, 0
 dd range, 0
 
 search:
-        mov eax, 512
-        mov ebx, 512
+        mov eax, rArenaMaxX
+        div eax, 2
+        mov ebx, eax
         call std_heading        ; eax = the heading to the middle
         mov ebx, cruise
         call std_steer          ; drive there, around walls and holes
 
-        mov width, 20
+        mov width, rScanMaxWidth
         scan range, bearing, width
         cmp range, 0
         jg narrow
-        add bearing, 20
+        add bearing, width
         jmp search
 
 ; Keep the half of the sector that holds the target, until it is under a degree wide.
@@ -39,5 +40,6 @@ narrow:
 
         cmp range, rMissileMaxRange
         jg search
+        max range, rMissileMinRange
         fire bearing, range     ; does nothing while the gun reloads
         jmp search

@@ -14,7 +14,7 @@ static double range;  // of the last thing seen
 
 void start(const Start *info) {
   rules = &info->brief.rules;
-  cruise = param("cruise", 15);
+  cruise = fmax(param("cruise", 15), rules->min_speed);
   rest = round(param("rest", 44));
 }
 

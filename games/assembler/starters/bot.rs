@@ -26,7 +26,7 @@ impl Bot for Mine {
         let to_middle = (arena_size / 2.0 - obs.y).atan2(arena_size / 2.0 - obs.x).to_degrees();
         let scanning = |direction, width| Action {
             drive: Some(to_middle.round()),
-            speed: Some(self.cruise),
+            speed: Some(self.cruise.max(self.rules.min_speed)),
             scan: Some(Scan { direction, width }),
             ..Action::default()
         };

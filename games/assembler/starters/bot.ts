@@ -21,7 +21,7 @@ export function start(info: Start): void {
 export function act(obs: Obs): Action {
   const [middle, widest] = [rules.arena_size / 2, rules.scan_max_width];
   const toMiddle = (Math.atan2(middle - obs.y, middle - obs.x) * 180) / Math.PI;
-  const driving = { drive: Math.round(toMiddle), speed: PARAMS.cruise };
+  const driving = { drive: Math.round(toMiddle), speed: Math.max(PARAMS.cruise, rules.min_speed) };
   const width = obs.scan_width;
   let direction = obs.scan_direction;
 

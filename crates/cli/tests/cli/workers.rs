@@ -41,10 +41,15 @@ impl<'a> Nats<'a> {
     }
 
     fn worker(&self, flags: &[&str]) -> Background {
+        self.worker_with(flags, &[])
+    }
+
+    fn worker_with(&self, flags: &[&str], variables: &[(&str, &str)]) -> Background {
         let flags =
             if flags.contains(&"--nats") { flags.to_vec() } else { [&["--nats", &self.url], flags].concat() };
         let log = File::options().append(true).create(true).open(self.yard.path("worker.log")).unwrap();
         let mut command = self.yard.command(&[&["worker", "--jobs", "1"], &flags[..]].concat());
+        command.envs(variables.iter().copied());
         let mut worker = Background(
             command.env("TMPDIR", self.yard.path("")).stdout(Stdio::piped()).stderr(log).spawn().unwrap(),
         );
@@ -208,7 +213,7 @@ fn a_worker_takes_only_its_games_confines_bots_and_runs_no_command() {
     yard.json(&["tournament", "laser", "house:idle", "house:random", "--games", "2", "--nats", &nats.url]);
     assert_eq!(nats.held_in("BOTYARD_JOBS"), 3);
 
-    let _worker = nats.worker(&[]);
+    let worker = nats.worker(&[]);
     eventually(|| nats.held_in("BOTYARD_ASIDE") == 2 && nats.held_in("BOTYARD_JOBS") == 1);
     assert!(yard.read("worker.log").contains("unknown variant `here`") && !yard.path("ran").exists());
     yard.refuses(
@@ -221,10 +226,13 @@ fn a_worker_takes_only_its_games_confines_bots_and_runs_no_command() {
         yard.json(&["tournament", "artillery", "nosy.py", "house:idle", "--games", "1", "--nats", &nats.url]);
     assert!(nosy.to_string().contains("PermissionError"), "{nosy}");
 
-    // The include is not sent, so the bot loads here and on no worker.
     yard.write("deep.asm", "include \"lib/part.asm\"\n").write("lib/part.asm", "halt\n");
+    yard.json(&["tournament", "assembler", "deep.asm", "house:idle", "--games", "1", "--nats", &nats.url]);
+
+    drop(worker);
+    let _without_python = nats.worker_with(&[], &[("BOTYARD_PYTHON", "no-such-python")]);
     yard.refuses(
-        &["tournament", "assembler", "deep.asm", "house:idle", "--games", "1", "--nats", &nats.url],
+        &["tournament", "artillery", "nosy.py", "house:idle", "--games", "1", "--nats", &nats.url],
         "set aside after 3 tries",
     );
 }

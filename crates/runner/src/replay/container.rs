@@ -216,7 +216,10 @@ mod tests {
 
     #[test]
     fn a_frame_must_give_its_size() {
-        let stored = zstd::stream::encode_all(&b"null"[..], 1).unwrap();
+        let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+        encoder.include_contentsize(false).unwrap();
+        std::io::Write::write_all(&mut encoder, b"null").unwrap();
+        let stored = encoder.finish().unwrap();
         let error = Section { stored, ..Section::pack(Kind::Block, 0, &()) }.expand().unwrap_err();
         assert!(error.to_string().ends_with("a zstd frame that gives its content's size"));
     }
