@@ -28,6 +28,8 @@ OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 class Server:
     url: str
     join_code: str
+    game: str
+    process: int
 
     def call(self, path: str, body: bytes | None = None, token: str = "") -> Any:
         headers = {"authorization": f"Bearer {token}"} if token else {}
@@ -38,7 +40,7 @@ class Server:
         return str(self.call("api/join", json.dumps(form).encode())["token"])
 
     def submit(self, token: str, source: str) -> int:
-        return int(self.call(f"{CONTEST}/versions?file=bot.js", source.encode(), token)["id"])
+        return int(self.call(f"api/contests/{self.game}/versions?file=bot.js", source.encode(), token)["id"])
 
     def matches_in(self, seconds: float) -> float:
         before = self.call(f"{CONTEST}/queue")["matches"]
@@ -47,13 +49,13 @@ class Server:
 
 
 @contextlib.contextmanager
-def serving(data: Path, *flags: str) -> Iterator[Server]:
-    command = [BOTYARD, "serve", f"--data={data}", "--port=0", "--games=artillery", "--json", *flags]
+def serving(data: Path, *flags: str, game: str = "artillery") -> Iterator[Server]:
+    command = [BOTYARD, "serve", f"--data={data}", "--port=0", f"--games={game}", "--json", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         try:
             assert process.stdout
             facts = json.loads(process.stdout.readline())
-            yield Server(facts["url"], facts["join_code"])
+            yield Server(facts["url"], facts["join_code"], game, process.pid)
         finally:
             process.terminate()
 
@@ -63,9 +65,9 @@ def entry(team: int) -> str:
     return f"{STARTER}\nconst aimed = act;\nact = (obs) => ({{ ...aimed(obs), move: {team / TEAMS} }});"
 
 
-def never_settle(data: Path) -> None:
+def never_settle(data: Path, game: str = "artillery") -> None:
     flags = ["--settle-width=10", "--settle-matches=10000000", f"--data={data}"]
-    subprocess.run([BOTYARD, "admin", "contest", "artillery", *flags], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([BOTYARD, "admin", "contest", game, *flags], check=True, stdout=subprocess.DEVNULL)
 
 
 def add_results(data: Path, count: int) -> None:

@@ -73,6 +73,8 @@ class Row:
     def __str__(self) -> str:
         ratio = self.ours / self.yardstick
         target = f"at least {self.at_least:.2f}" if self.at_least else f"at most {self.at_most:.2f}"
+        if (self.at_least, self.at_most) == (0, float("inf")):
+            target = "none"
         verdict = "" if self.at_least <= ratio <= self.at_most else ", **missed**"
         yardstick = f"{self.yardstick_name}: {self.yardstick:,.0f}"
         return f"| {self.measure} | {self.ours:,.0f} | {yardstick} | {ratio:.2f} | {target}{verdict} |"

@@ -1,4 +1,4 @@
-"""The viewer's frames in Chromium at 1920 x 1080 with no GPU, beside the time that a 60 Hz screen allows."""
+"""The viewer in Chromium at 1920 x 1080 with no GPU: its frames, and how soon it opens and seeks."""
 
 import shutil
 import subprocess
@@ -6,7 +6,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.measure import BOTYARD, ROOT, Benchmarks, Row
+from bench.matches import LARGEST, LONGEST, run
+from bench.measure import ROOT, Benchmarks, Row
 
 WEB = ROOT / "crates/web"
 FRAME_MICROSECONDS = 1e6 / 60
@@ -25,21 +26,40 @@ CASES = (
 )
 
 
-def frames() -> Iterator[Row]:
+def in_chromium(script: str, *arguments: str) -> list[float]:
     chromium = shutil.which("chromium")
     if not chromium or not (WEB / "node_modules").exists():
         raise RuntimeError("this benchmark needs Chromium and npm packages, which scripts/test installs")
+    command = ["node", "--import=tsx", f"bench/{script}", chromium, *arguments]
+    return [float(figure) for figure in subprocess.check_output(command, cwd=WEB).split()]
+
+
+def page_of(replay: Path) -> str:
+    page = replay.with_suffix(".html")
+    run("replay", "export", str(replay), f"--out={page}")
+    return page.as_uri()
+
+
+def frames() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        replay, page = Path(folder, "match.replay"), Path(folder, "match.html")
+        replay = Path(folder, "match.replay")
         for shown, match, place in CASES:
-            for words in (
-                ["fight", *match.split(), "--seed=11", f"--replay={replay}"],
-                ["replay", "export", str(replay), f"--out={page}"],
-            ):
-                subprocess.run([BOTYARD, *words], check=True, capture_output=True)
-            command = ["node", "--import=tsx", "bench/frames.ts", chromium, f"{page.as_uri()}#{place}"]
-            cost = float(subprocess.check_output(command, cwd=WEB))
+            run("fight", *match.split(), "--seed=11", f"--replay={replay}")
+            (cost,) = in_chromium("frames.ts", f"{page_of(replay)}#{place}")
             yield Row(f"CPU µs a frame of {shown}", cost, "a frame at 60 Hz", FRAME_MICROSECONDS, at_most=1)
 
 
-BENCHMARKS: Benchmarks = {"viewer": frames}
+def seeks() -> Iterator[Row]:
+    """A second to open and a tenth of one to answer are the usual limits of what feels immediate."""
+    with tempfile.TemporaryDirectory() as folder:
+        replay = Path(folder, "match.replay")
+        for size, matches in (("longest", LONGEST), ("largest", LARGEST)):
+            for game, match in matches.items():
+                steps = match.fight("house:rookie", f"--replay={replay}").result["steps"]
+                opening, seek = in_chromium("seeks.ts", page_of(replay), str(steps))
+                what = f"{game} at its {size}, {steps:,} steps"
+                yield Row(f"CPU µs to open {what}", opening, "a second", 1e6, at_most=1)
+                yield Row(f"CPU µs for the slowest seek in {what}", seek, "a tenth", 1e5, at_most=1)
+
+
+BENCHMARKS: Benchmarks = {"viewer": frames, "viewer-seek": seeks}
