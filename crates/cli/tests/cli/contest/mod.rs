@@ -18,7 +18,7 @@ use ureq::http::{HeaderMap, Request};
 
 use crate::support::{Background, Yard, eventually};
 
-const PASSWORD: &str = "long enough";
+pub const PASSWORD: &str = "long enough";
 
 /// A legal artillery bot that logs a secret. Each `power` is another content.
 pub fn gunner(power: f64) -> String {
