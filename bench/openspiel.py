@@ -6,6 +6,7 @@ from bench.measure import per_cpu_second
 
 NAME = "OpenSpiel `laser_tag` in C++"
 PYTHON_NAME = "OpenSpiel `laser_tag` from Python, with observation tensors"
+ONE_TENSOR_NAME = "the same with one player's tensor"
 EPISODES = 1000
 
 
@@ -26,8 +27,8 @@ def steps_per_cpu_second() -> float:
     return per_cpu_second(play)
 
 
-def steps_per_cpu_second_from_python() -> float:
-    """Actions are drawn beforehand. Only one observation is made, as for one learner in Botyard."""
+def steps_per_cpu_second_from_python(both_tensors: bool = True) -> float:
+    """Actions are drawn beforehand. Botyard observes for both seats, and makes features for one."""
     import pyspiel
 
     game = pyspiel.load_game("laser_tag")
@@ -42,6 +43,8 @@ def steps_per_cpu_second_from_python() -> float:
                     state.apply_action(random.choice(state.legal_actions()))
                 else:
                     state.observation_tensor(0)
+                    if both_tensors:
+                        state.observation_tensor(1)
                     state.apply_actions(script[steps % 1024])
                     steps += 1
         return steps

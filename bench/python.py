@@ -43,12 +43,19 @@ def vectors() -> Iterator[Row]:
         for num_envs in (1, 64, 4096):
             ours = partial(per_cpu_second, vector(game, num_envs))
             measure = f"{game} steps a CPU-second, {num_envs} environments"
-            rate, theirs = medians(ours, openspiel.steps_per_cpu_second_from_python)
             has_target = game in ("laser", "robotank") and num_envs > 1
-            yield Row(measure, rate, openspiel.PYTHON_NAME, theirs, at_least=20 if has_target else 0)
+            yardsticks: dict[str, Callable[[], float]] = {
+                openspiel.PYTHON_NAME: openspiel.steps_per_cpu_second_from_python
+            }
+            if has_target:
+                one_tensor = partial(openspiel.steps_per_cpu_second_from_python, both_tensors=False)
+                yardsticks[openspiel.ONE_TENSOR_NAME] = one_tensor
             if has_target and pufferlib.is_at_hand():
-                rate, theirs = medians(ours, pufferlib.steps_per_cpu_second)
-                yield Row(measure, rate, pufferlib.NAME, theirs)
+                yardsticks[pufferlib.NAME] = pufferlib.steps_per_cpu_second
+            rate, *theirs = medians(ours, *yardsticks.values())
+            for name, their_rate in zip(yardsticks, theirs, strict=True):
+                target = 20 if has_target and name == openspiel.PYTHON_NAME else 0
+                yield Row(measure, rate, name, their_rate, at_least=target)
 
 
 def threads() -> Iterator[Row]:

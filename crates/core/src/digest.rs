@@ -18,6 +18,11 @@ impl Digest {
         self.pending.extend(values.iter().flat_map(|value| value.to_le_bytes()));
     }
 
+    #[inline]
+    pub fn prefetch(&self) {
+        crate::cache::prefetch(&self.pending[..]);
+    }
+
     /// Folds in what was written since the last call, and gives the fingerprint of everything so far.
     #[inline]
     pub fn seal(&mut self) -> u64 {

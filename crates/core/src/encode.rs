@@ -104,7 +104,10 @@ pub fn squash(value: f64, half: f64) -> f64 {
 /// Stores values as features, and holds them to the range of one.
 #[inline]
 pub fn write<const COUNT: usize>(features: &mut [f32], values: [f64; COUNT]) {
-    features.copy_from_slice(&values.map(|value| (value as f32).clamp(-1.0, 1.0)));
+    let features: &mut [f32; COUNT] = features.try_into().expect("there is a value for each feature");
+    for (feature, value) in features.iter_mut().zip(values) {
+        *feature = (value as f32).clamp(-1.0, 1.0);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

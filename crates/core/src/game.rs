@@ -58,6 +58,10 @@ pub trait Game: Clone + Send + 'static {
     /// Draws what never changes, such as a large board. A replay holds it once. Its ids are not `draw`'s.
     fn backdrop(&self, _scene: &mut Scene) {}
 
+    /// May [`prefetch`](crate::cache::prefetch) what a step uses on the heap, which speeds up large batches.
+    #[inline]
+    fn prefetch(&self) {}
+
     /// What a replay keeps for the game's [log formats](crate::LogFormat): how the match begins or, after a
     /// step, what that step did.
     fn minutes(&self) -> Option<GameJson> {

@@ -4,6 +4,7 @@
 //! function of its config, seed and inputs.
 
 mod bot;
+pub mod cache;
 mod dialect;
 mod digest;
 pub mod encode;

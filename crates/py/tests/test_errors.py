@@ -56,7 +56,7 @@ MISTAKES = {
     ),
     "there is no agent 'player_0'": lambda: started(botyard.parallel_env("laser")).step({"player_0": {}}),
     "seat 0: unknown field `fier`": lambda: botyard.Match("robotank").step({0: {"fier": True}, 1: {}}),
-    "seat 1: a number is NaN": lambda: botyard.Match("robotank").step({0: {}, 1: {"gun": np.nan}}),
+    "seat 1: gun: a number is NaN": lambda: botyard.Match("robotank").step({0: {}, 1: {"gun": np.nan}}),
     "`record=True`": lambda: vector().replay(0),
     "layer 0 takes 39 numbers": lambda: botyard.export("robotank", [(ZEROS[0].T, ZEROS[1])], "bot.wasm"),
     "must give 54 numbers": lambda: botyard.export("robotank", [ZEROS], "bot.wasm", actions="discrete"),

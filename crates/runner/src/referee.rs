@@ -1,3 +1,4 @@
+use botyard_core::cache::prefetch;
 use botyard_core::{Correction, Digest, FaultKind, Game, Input, Report, Seat, Seed, SetupError, Team};
 
 use crate::{BotResult, Ending, FirstCorrection, FirstFault, MatchResult};
@@ -76,6 +77,14 @@ impl<G: Game> Referee<G> {
         self.count_corrections();
         self.seal();
         self.step += 1;
+    }
+
+    #[inline]
+    pub fn prefetch(&self) {
+        self.game.prefetch();
+        self.digest.prefetch();
+        prefetch(&self.teams[..]);
+        self.bots.iter().for_each(|bot| prefetch(&bot.commands));
     }
 
     /// The part of the digest that a replay keeps for each step.

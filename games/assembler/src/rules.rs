@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use botyard_core::cache::prefetch;
 use botyard_core::math::wrap;
 use botyard_core::scene::Scene;
 use botyard_core::{
@@ -135,6 +136,13 @@ impl Game for Assembler {
                 digest.floats(&[value.into()]);
             }
         }
+    }
+
+    #[inline]
+    fn prefetch(&self) {
+        prefetch(&*self.config);
+        prefetch(&self.rovers[..]);
+        prefetch(&self.shells[..]);
     }
 
     fn draw(&self, scene: &mut Scene) {

@@ -1,6 +1,7 @@
 //! The game as numbers. Directions are relative to the hull or the turret, so that what is learnt in one
 //! place and facing holds in every other. Scales are those of the default settings.
 
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
 use botyard_core::Encode;
@@ -92,17 +93,20 @@ impl Encode for Laser {
     #[inline]
     fn action(obs: &Obs, controls: &[f32]) -> Action {
         let [slew, turn, speed, fire] = [0, 1, 2, 3].map(|index| f64::from(controls[index]));
-        let wishes = Special::ALL.into_iter().zip(COSTS).zip(&controls[4..]);
-        let special = wishes
-            .filter(|&((_, cost), &wish)| wish > 0.0 && cost <= obs.energy && obs.special.is_none())
-            .max_by(|(_, one), (_, other)| one.total_cmp(other));
+        // A policy's wishes cannot be predicted, so nothing branches on them.
+        let (mut special, mut strongest) = (None, f32::MIN_POSITIVE);
+        for ((each, cost), &wish) in Special::ALL.into_iter().zip(COSTS).zip(&controls[4..]) {
+            let is_best = (wish >= strongest) & (cost <= obs.energy) & obs.special.is_none();
+            special = select_unpredictable(is_best, Some(each), special);
+            strongest = select_unpredictable(is_best, wish, strongest);
+        }
         Action {
             // Squaring gives fine aim most of the control's range.
             turret: Some(obs.turret + TURN * slew * slew.abs()),
             heading: Some(obs.heading + TURN * turn),
             speed: Some(SPEED * speed),
-            fire: (MIN_POWER..=obs.charge).contains(&fire).then_some(fire),
-            special: special.map(|((special, _), _)| special),
+            fire: ((MIN_POWER <= fire) & (fire <= obs.charge)).then_some(fire),
+            special,
         }
     }
 
@@ -118,6 +122,7 @@ impl Encode for Laser {
     }
 }
 
+#[inline(always)]
 fn own(obs: &Obs, heading: Vec2) -> [f64; OWN_FEATURES] {
     let turret = Vec2::from_degrees(obs.turret - obs.heading);
     let [engine, laser, shield, sensor] =

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use botyard_core::cache::prefetch;
 use botyard_core::math::Vec2;
 use botyard_core::scene::Scene;
 use botyard_core::{
@@ -152,6 +153,13 @@ impl Game for Laser {
             }
         }
         digest.int(sum);
+    }
+
+    #[inline]
+    fn prefetch(&self) {
+        prefetch(&*self.config);
+        prefetch(&self.tanks[..]);
+        prefetch(&self.batteries[..]);
     }
 
     fn draw(&self, scene: &mut Scene) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use botyard_core::cache::prefetch;
 use botyard_core::math::Vec2;
 use botyard_core::scene::Scene;
 use botyard_core::{
@@ -127,6 +128,13 @@ impl Game for RoboTank {
             let state = [x, y, hull.heading, left, right, *gun, radar.angle, *hit_points];
             digest.int(state.iter().fold(0, |word, value| word.rotate_left(23) ^ value.to_bits()));
         }
+    }
+
+    #[inline]
+    fn prefetch(&self) {
+        prefetch(&*self.config);
+        prefetch(&self.tanks[..]);
+        prefetch(&self.shells[..]);
     }
 
     fn draw(&self, scene: &mut Scene) {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use botyard_core::cache::prefetch;
 use botyard_core::scene::Scene;
 use botyard_core::{Encode, Input, Kit, Seat, SeatSet, Seed};
 
@@ -79,6 +80,18 @@ impl<G: Encode> Episode<G> {
             Self { live, views, newer: false, driven, asked: SeatSet::NONE, played: None, terms, series };
         episode.asked = episode.who_is_asked().unwrap_or_default();
         episode
+    }
+
+    #[inline]
+    pub fn prefetch_game(&self) {
+        self.live.referee.prefetch();
+    }
+
+    #[inline]
+    pub fn prefetch_seats(&self) {
+        prefetch(&self.live.places[..]);
+        prefetch(&self.live.inputs[..]);
+        prefetch(&self.views[..]);
     }
 
     pub fn has_ended(&self) -> bool {

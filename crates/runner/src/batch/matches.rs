@@ -15,6 +15,9 @@ use crate::player::finite;
 use crate::referee::seating;
 use crate::{PlayError, did_you_mean, random_bits};
 
+/// About as many as a core's own cache holds.
+const MATCHES_IN_CACHE: usize = 256;
+
 pub struct Matches<G: Encode> {
     terms: Arc<Terms<G>>,
     seats: Vec<Seat>,
@@ -88,17 +91,20 @@ impl<G: Encode> Matches<G> {
     ) -> Result<(), PlayError> {
         // Whatever goes wrong, no match is left half stepped.
         let mut episodes = std::mem::take(&mut self.episodes);
-        let (terms, seats) = (&self.terms, &self.seats[..]);
+        let (terms, seats, is_large) = (&self.terms, &self.seats[..], self.count > MATCHES_IN_CACHE);
         let play_share = |(first_row, episodes, mut feedback): (usize, &mut [Episode<G>], Feedback)| {
             feedback.rewards.fill(0.0);
-            for (index, episode) in episodes.iter_mut().enumerate() {
-                let row = index * seats.len();
+            for index in 0..episodes.len() {
+                let (episode, coming) = episodes[index..].split_first_mut().expect("it is in range");
+                let (row, coming) = (index * seats.len(), if is_large { &*coming } else { &[] });
+                coming.first().inspect(|next| next.prefetch_seats());
                 if episode.has_ended() {
                     *episode = Episode::start(terms, seats, (episode.series.0, episode.series.1 + 1))?;
                 } else {
                     let rewards = &mut feedback.rewards[row..][..seats.len()];
                     episode.step(|offset, obs| action(first_row + row + offset, obs), rewards)?;
                 }
+                coming.first().inspect(|next| next.prefetch_game());
                 episode.report(&mut feedback, row);
             }
             Ok(())
