@@ -1,4 +1,4 @@
-"""Prints the licences of the crates that a release is built from, and of the npm packages in the folders named."""
+"""Prints the licences of the crates in a release, and of the npm packages in the folders named."""
 
 import json
 import re
