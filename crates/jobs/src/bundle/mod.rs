@@ -1,73 +1,22 @@
 //! A bot's files, in a form that depends on their content alone.
 
+mod gather;
+mod kind;
+
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, Write};
 use std::path::Path;
 
-use botyard_core::text;
 use botyard_runner::AnyGame;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
+use self::gather::{Gathered, unzip};
+pub use self::kind::Kind;
+
 pub const MAX_UPLOAD_BYTES: usize = 16 << 20;
-const MAX_UNPACKED_BYTES: u64 = 32 << 20;
-const MAX_FILES: usize = 500;
-const MAX_PATH_BYTES: usize = 200;
 const ENTRY: &str = "bot";
-/// What tools leave in a bot's folder, besides hidden files.
-const LITTER: [&str; 6] = ["__MACOSX", "__pycache__", "node_modules", "target", "Thumbs.db", "desktop.ini"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    Python,
-    Js,
-    Wasm,
-    /// The game's own language.
-    Asm,
-    /// A Linux executable.
-    Executable,
-    /// It dials in with `botyard connect`.
-    Remote,
-    /// The server sends it POSTs.
-    Url,
-}
-
-impl std::fmt::Display for Kind {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.serialize(formatter)
-    }
-}
-
-impl Kind {
-    pub const ALL: [Self; 7] =
-        [Self::Python, Self::Js, Self::Wasm, Self::Asm, Self::Executable, Self::Remote, Self::Url];
-
-    pub fn is_metered(self) -> bool {
-        matches!(self, Self::Js | Self::Wasm | Self::Asm)
-    }
-
-    pub fn of_source(game: &dyn AnyGame, file_name: &str) -> Option<Self> {
-        Self::of_file(game, file_name, &[]).map(|(kind, _)| kind)
-    }
-
-    /// With the ending that its entry takes.
-    fn of_file<'a>(game: &dyn AnyGame, path: &'a str, content: &[u8]) -> Option<(Self, &'a str)> {
-        let ending = path.rfind('.').map_or("", |dot| &path[dot..]);
-        let kind = match ending.to_ascii_lowercase().trim_start_matches('.') {
-            "py" => Self::Python,
-            "js" | "mjs" | "cjs" => Self::Js,
-            "wasm" => Self::Wasm,
-            other if game.language() == Some(other) => Self::Asm,
-            _ if content.starts_with(b"\x7fELF") => return Some((Self::Executable, "")),
-            _ => return None,
-        };
-        Some((kind, ending))
-    }
-}
 
 /// Its entry is `bot.*` or `bot`, whatever the author called it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -228,94 +177,9 @@ impl Bundle {
     }
 }
 
-fn unzip(content: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, String> {
-    let damaged = |error| format!("the zip cannot be read: {error}");
-    let mut zip = ZipArchive::new(Cursor::new(content)).map_err(damaged)?;
-    let mut gathered = Gathered::default();
-    for index in 0..zip.len() {
-        let file = zip.by_index(index).map_err(damaged)?;
-        // Some Windows tools write backslashes.
-        let path = file.name().map_err(damaged)?.replace('\\', "/");
-        let parts = Vec::from_iter(path.split('/').filter(|part| *part != "."));
-        if path.ends_with('/') {
-            continue;
-        } else if !parts.iter().all(|part| is_plain_name(part)) {
-            return Err(format!("{} lies outside the bot's folder", text::shorten(&path, MAX_PATH_BYTES)));
-        } else if parts.iter().any(|part| is_litter(part)) {
-            continue;
-        } else if file.is_symlink() {
-            return Err(format!("{} is a link; zip the file itself", text::shorten(&path, MAX_PATH_BYTES)));
-        }
-        gathered.add(parts.join("/"), file)?;
-    }
-    Ok(without_wrappers(gathered.files))
-}
-
-/// People zip the folder as often as its contents.
-fn without_wrappers(files: BTreeMap<String, Vec<u8>>) -> BTreeMap<String, Vec<u8>> {
-    match files.keys().next().and_then(|path| path.split_once('/')).map(|(top, _)| format!("{top}/")) {
-        Some(top) if files.keys().all(|path| path.starts_with(&top)) => without_wrappers(
-            files.into_iter().map(|(path, content)| (path[top.len()..].into(), content)).collect(),
-        ),
-        _ => files,
-    }
-}
-
-/// Not `..`, nor on Windows a drive such as `C:`.
-fn is_plain_name(part: &str) -> bool {
-    Path::new(part).file_name().is_some_and(|name| name == part) && !part.contains('\0')
-}
-
-fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || LITTER.contains(&name)
-}
-
-#[derive(Default)]
-struct Gathered {
-    files: BTreeMap<String, Vec<u8>>,
-    bytes: u64,
-}
-
-impl Gathered {
-    fn add(&mut self, path: String, file: impl Read) -> Result<(), String> {
-        if self.files.len() == MAX_FILES {
-            return Err(format!("a bot may have at most {MAX_FILES} files"));
-        } else if path.len() > MAX_PATH_BYTES {
-            return Err(format!(
-                "a path may have at most {MAX_PATH_BYTES} bytes: {}",
-                text::shorten(&path, 80)
-            ));
-        }
-        let mut content = Vec::new();
-        let read = file.take(MAX_UNPACKED_BYTES - self.bytes + 1).read_to_end(&mut content);
-        self.bytes += read.map_err(|error| format!("{path} cannot be read: {error}"))? as u64;
-        if self.bytes > MAX_UNPACKED_BYTES {
-            return Err(format!("a bot's files may have at most {} MiB in all", MAX_UNPACKED_BYTES >> 20));
-        }
-        self.files.insert(path, content);
-        Ok(())
-    }
-
-    fn add_folder(&mut self, folder: &Path, prefix: &str) -> Result<(), String> {
-        let unreadable = |error| format!("{} cannot be read: {error}", folder.display());
-        for entry in fs::read_dir(folder).map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            // A virtual environment is the author's tool, and no part of the bot.
-            if is_litter(&name) || path.join("pyvenv.cfg").exists() {
-                continue;
-            } else if path.is_file() {
-                self.add(format!("{prefix}{name}"), fs::File::open(path).map_err(unreadable)?)?;
-            } else if path.is_dir() && prefix.len() < MAX_PATH_BYTES {
-                self.add_folder(&path, &format!("{prefix}{name}/"))?;
-            }
-        }
-        Ok(())
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use super::gather::{MAX_FILES, MAX_UNPACKED_BYTES};
     use super::*;
 
     fn upload(name: &str, content: &[u8]) -> Result<Bundle, String> {
