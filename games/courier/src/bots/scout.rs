@@ -75,7 +75,7 @@ impl Scout {
     pub fn has_lost_hope(&self, obs: &Obs) -> bool {
         obs.turn.saturating_sub(self.heartened_at) > self.patience
             && self.new_bases().next().is_none()
-            && self.piles().next().is_none()
+            && self.pile_squares().next().is_none()
             && self.prey(obs).is_none()
     }
 
@@ -147,6 +147,13 @@ impl Scout {
         })
     }
 
+    /// Where the [`Self::piles`] are, without the cost of listing thousands of packages.
+    fn pile_squares(&self) -> impl Iterator<Item = Square> {
+        let is_wanted = |&id: &PackageId| self.is_likely_there(id) && self.may_deliver(id);
+        let piles = self.known.piles().iter();
+        piles.filter(move |&(&at, ids)| self.can_reach(at) && ids.iter().any(is_wanted)).map(|(&at, _)| at)
+    }
+
     /// The nearest rival that can be walked to, and carries something that this robot could deliver.
     pub fn prey(&self, obs: &Obs) -> Option<Square> {
         let laden =
@@ -164,7 +171,7 @@ impl Scout {
     /// Where to look when there is nothing sure to do: bases and piles first, and then rumours and every
     /// square not yet stood on, because packages may lie anywhere.
     pub fn errand(&self, obs: &Obs, flood: &mut Flood) -> Option<Square> {
-        let mut leads = BTreeSet::from_iter(self.new_bases().chain(self.piles().map(|pile| pile.at)));
+        let mut leads = BTreeSet::from_iter(self.new_bases().chain(self.pile_squares()));
         leads.remove(&obs.at);
         let is_rumoured = |square| {
             self.known.piles().get(&square).is_some_and(|ids| ids.iter().any(|&id| self.may_deliver(id)))
