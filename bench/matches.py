@@ -19,6 +19,8 @@ class Match:
     settings: str = ""
     bots: int = 2
     team_size: int = 1
+    # Who plays it for a replay.
+    house: str = "house:rookie"
 
     def flags(self) -> list[str]:
         return [f"--team-size={self.team_size}", *(f"--set={setting}" for setting in self.settings.split())]
@@ -54,7 +56,7 @@ GAMES = list(LARGEST)
 # Duels that last to the highest limit. Courier's is a billion turns, so it stops at 100,000.
 LONGEST = by_game(
     Match("artillery", "rounds=99 max_turns=200 starting_hp=10000"),
-    Match("laser", "max_ticks=100000 laser.damage=[0,0,0,0,0] tank_radius=4"),
+    Match("laser", "max_ticks=100000 laser.damage=[0,0,0,0,0] tank_radius=4", house="house:veteran"),
     Match(
         "assembler", "time_limit_s=3600 tick_ms=5 max_damage=10000 blast.inner.damage=0 blast.middle.damage=0"
     ),

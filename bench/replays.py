@@ -43,8 +43,8 @@ def costs(game: str) -> Iterator[Row]:
     for size, match in cases:
         with tempfile.TemporaryDirectory() as folder:
             replay, lines = Path(folder, "match.replay"), Path(folder, "match.jsonl")
-            recorded = match.fight("house:rookie", f"--replay={replay}")
-            unrecorded = match.fight("house:rookie", f"--seed={recorded.result['seed']}")
+            recorded = match.fight(match.house, f"--replay={replay}")
+            unrecorded = match.fight(match.house, f"--seed={recorded.result['seed']}")
             seconds = {
                 "recording": recorded.cpu - unrecorded.cpu,
                 "`info`": run("replay", "info", str(replay)).cpu,

@@ -55,7 +55,7 @@ def seeks() -> Iterator[Row]:
         replay = Path(folder, "match.replay")
         for size, matches in (("longest", LONGEST), ("largest", LARGEST)):
             for game, match in matches.items():
-                steps = match.fight("house:rookie", f"--replay={replay}").result["steps"]
+                steps = match.fight(match.house, f"--replay={replay}").result["steps"]
                 opening, seek = in_chromium("seeks.ts", page_of(replay), str(steps))
                 what = f"{game} at its {size}, {steps:,} steps"
                 yield Row(f"CPU µs to open {what}", opening, "a second", 1e6, at_most=1)

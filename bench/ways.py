@@ -112,8 +112,8 @@ def ways(game: str) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         native, wasm = c_starter(game, folder, "native"), c_starter(game, folder, "wasm")
-        bots = {f"`{bot}`": bot for bot in ("house:rookie", "house:champion")}
-        bots |= {"wasm": wasm, "JavaScript": str(starter(game, "js")), "Python": str(starter(game, "py"))}
+        bots = {"`house:rookie`": "house:rookie", "wasm": wasm}
+        bots |= {"JavaScript": str(starter(game, "js")), "Python": str(starter(game, "py"))}
         if starter(game, "asm").exists():
             bots["assembler"] = str(starter(game, "asm"))
         for bot in bots.values():

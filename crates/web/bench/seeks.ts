@@ -13,7 +13,8 @@ try {
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   /** Waits until the step has been painted. */
   const spentToShow = async (step: number) => {
-    await page.waitForFunction(`document.querySelector("input[type=range]")?.value === "${step}"`);
+    const isShown = `document.querySelector("input[type=range]")?.value === "${step}"`;
+    while (!(await page.evaluate(isShown))) await page.waitForTimeout(20);
     await page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
     const { metrics } = await session.send("Performance.getMetrics");
     return 1e6 * (metrics.find(({ name }) => name === "ThreadTime")?.value ?? Number.NaN);
