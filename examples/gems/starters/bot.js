@@ -5,7 +5,9 @@
 /** @type {(obs: Obs) => Action} */
 export function act({ me, gems, speed }) {
   const ways = gems.map(({ x, y }) => ({ dx: x - me.at.x, dy: y - me.at.y }));
-  const { dx, dy } = ways.reduce((best, way) => (Math.hypot(way.dx, way.dy) < Math.hypot(best.dx, best.dy) ? way : best));
+  const { dx, dy } = ways.reduce((best, way) =>
+    Math.hypot(way.dx, way.dy) < Math.hypot(best.dx, best.dy) ? way : best,
+  );
   const share = speed / Math.max(speed, Math.hypot(dx, dy));
   return { dx: dx * share, dy: dy * share };
 }
