@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Game;
+use crate::{Game, Seat};
 
-/// It is handed observations only, so it cannot leak hidden state.
+/// Features and actions are made from observations only, so they cannot leak hidden state.
 pub trait Encode: Game {
     const FEATURES: usize;
     const CONTROLS: &'static [Control];
@@ -24,6 +24,12 @@ pub trait Encode: Game {
     /// Writes what the seat gained between two of its observations, one number for each of `REWARD_PARTS`. A loss
     /// is negative.
     fn reward(before: &Self::Obs, after: &Self::Obs, parts: &mut [f32]);
+
+    /// For a part of the reward that a seat is not told of: its index, and its total so far.
+    #[inline]
+    fn untold_reward(&self, _seat: Seat) -> Option<(usize, f32)> {
+        None
+    }
 }
 
 /// A part of an action. In a discrete action each is one whole number.

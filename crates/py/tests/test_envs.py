@@ -97,10 +97,55 @@ def test_an_assembler_program_is_an_opponent(tmp_path):
     assert [bot["rank"] for bot in play_out(env, lambda _: [0, -1] + [0] * 8, 1)["bots"]] == [2, 1]
 
 
-def test_a_broken_opponent_is_warned_of(tmp_path):
+def test_an_opponent_that_cannot_start_is_an_error_and_one_that_stumbles_is_warned_of(tmp_path):
     (tmp_path / "broken.js").write_text("function act( {")
-    with pytest.warns(RuntimeWarning, match="broken: fault at step 0: crash: SyntaxError"):
+    with pytest.raises(RuntimeError, match="broken could not start: SyntaxError"):
         botyard.Env("robotank", opponent=tmp_path / "broken.js").reset()
+    with pytest.warns(RuntimeWarning, match="fault at step 0: crash: KeyError"):
+        play_out(botyard.Env("robotank", opponent=lambda obs: obs["no"], time_limit=1), lambda _: [0] * 5, 1)
+
+
+@every_game
+def test_with_skipped_frames_every_seat_plays_as_its_policy_would(game):
+    policy, env = wanderer(game), botyard.env(game, frame_skip=3)
+    env.reset(seed=2)
+    for _ in env.agent_iter():
+        features, _, terminated, truncated, info = env.last()
+        assert info["to_act"] or terminated or truncated
+        env.step(policy(features) if info["to_act"] else None)
+    bots = [botyard.Policy(policy, frame_skip=3)] * 2
+    assert info["result"]["digest"] == botyard.fight(game, bots, 2, record=False)["digest"]
+
+
+def test_agents_in_turn_earn_what_they_earn_together():
+    policy, in_turn, together = (
+        wanderer("robotank"),
+        botyard.env("robotank"),
+        botyard.parallel_env("robotank"),
+    )
+    in_turn.reset(seed=4)
+    earned = dict.fromkeys(in_turn.agents, 0.0)
+    for agent in in_turn.agent_iter():
+        features, reward, *_, info = in_turn.last()
+        earned[agent] += reward
+        in_turn.step(policy(features) if info["to_act"] else None)
+    (features, _), expected = together.reset(seed=4), dict.fromkeys(earned, 0.0)
+    while together.agents:
+        features, rewards, *_ = together.step({agent: policy(seen) for agent, seen in features.items()})
+        expected = {agent: total + rewards[agent] for agent, total in expected.items()}
+    assert earned == pytest.approx(expected) and any(earned.values())
+
+
+def test_damage_is_rewarded_though_the_bot_is_not_told_of_it():
+    match = botyard.Match("assembler", 1, reward={"damage_taken": 0, "contact": 0, "win": 0})
+    one, other = (complex(seen["x"], seen["y"]) for seen in map(match.observation, (0, 1)))
+    toward, earned = np.degrees(np.angle(other - one)), 0.0
+    while not match.is_over:
+        seen = match.observation(0)
+        distance = abs(other - complex(seen["x"], seen["y"]))
+        shot = {"speed": 0, "fire": {"direction": toward, "range": distance}}
+        earned += match.step({0: shot if distance < 400 else {"drive": toward, "speed": 20}, 1: {}})[0]
+    assert seen["dealt"] == 0 and earned > 1
 
 
 def test_the_reward_is_the_weighted_sum_of_its_parts():

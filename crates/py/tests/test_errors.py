@@ -1,3 +1,4 @@
+import pickle
 import re
 
 import numpy as np
@@ -35,6 +36,9 @@ MISTAKES = {
     "`num_envs` must be 1 to 65536": lambda: botyard.make_vec("laser", 10**12),
     "must be a multiple of 2": lambda: botyard.make_vec("laser", 3, "self"),
     "`threads` must be 1 to": lambda: vector(threads=0),
+    "did you mean `frame_skip`": lambda: vector(frameskip=2),
+    "`reward` must be a dict": lambda: vector(reward=abs),
+    "a Match cannot be pickled": lambda: pickle.dumps(botyard.Match("laser")),
     "`frame_skip` must be a whole number": lambda: vector(frame_skip=1.5),
     "`seat` must be 0 to 1": lambda: vector(seat=2),
     "`actions` must be 'continuous' or 'discrete'": lambda: vector(actions="box"),

@@ -82,7 +82,7 @@ pub struct Config {
     /// The fraction of its speed that a bot loses on each tick in water.
     #[schemars(range(min = 0, max = 1))]
     pub water_drag: f64,
-    /// Whether a bot is told how much damage it has dealt, which a learner needs for its reward.
+    /// Whether a bot is told how much damage it has dealt.
     pub report_hits: bool,
     /// The ground: open, lakes, fort, pits, random, or custom to use `tiles`.
     pub map: MapKind,

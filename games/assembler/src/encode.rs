@@ -1,8 +1,8 @@
 //! A seat's view as numbers. RULES.md lists them. The scales are those of the default settings.
 
-use botyard_core::Encode;
 use botyard_core::encode::{Control, RewardPart, named, numbered};
 use botyard_core::math::{Vec2, sin_cos, turn_between};
+use botyard_core::{Encode, Seat};
 
 use crate::{Action, Assembler, Fire, Obs, Scan, Tile};
 
@@ -123,9 +123,13 @@ impl Encode for Assembler {
     fn reward(before: &Obs, after: &Obs, parts: &mut [f32]) {
         let seconds = (after.time - before.time) as f32 / 1000.0;
         parts.copy_from_slice(&[
-            (after.dealt - before.dealt) / DAMAGE,
+            0.0,
             (before.damage - after.damage) / DAMAGE,
             if after.scan_distance > 0.0 { seconds / 100.0 } else { 0.0 },
         ]);
+    }
+
+    fn untold_reward(&self, seat: Seat) -> Option<(usize, f32)> {
+        Some((0, self.rovers[seat].dealt as f32 / DAMAGE))
     }
 }

@@ -3,8 +3,9 @@
 import gymnasium
 
 from _botyard import native
+from botyard._aec import AECEnv, env
 from botyard._bots import Bot, Policy
-from botyard._envs import Env, ParallelEnv, env, parallel_env
+from botyard._envs import Env, ParallelEnv, parallel_env
 from botyard._export import export
 from botyard._games import Game, describe, games
 from botyard._match import Match
@@ -14,6 +15,7 @@ from botyard._vector import VectorEnv, make_vec
 
 __version__ = native.VERSION
 __all__ = [
+    "AECEnv",
     "Bot",
     "Env",
     "Game",

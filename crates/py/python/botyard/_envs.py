@@ -6,7 +6,6 @@ import gymnasium
 import numpy as np
 import pettingzoo
 from numpy.typing import NDArray
-from pettingzoo.utils import parallel_to_aec
 
 from botyard._arguments import LARGEST_SEED, whole
 from botyard._match import Match, Series
@@ -132,8 +131,3 @@ class ParallelEnv(OneMatch, pettingzoo.ParallelEnv):  # type: ignore[misc]
 
 def parallel_env(game: str, **config: Any) -> ParallelEnv:
     return ParallelEnv(game, **config)
-
-
-def env(game: str, **config: Any) -> Any:
-    """The same as `parallel_env`, as a PettingZoo `AECEnv`."""
-    return parallel_to_aec(ParallelEnv(game, **config))

@@ -133,6 +133,9 @@ class Match:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Match":
         return self.clone()
 
+    def __reduce__(self) -> str:
+        raise TypeError("a Match cannot be pickled; send its seed and its actions, or fork the process")
+
     def step(self, actions: Mapping[int, Any]) -> list[float]:
         """Takes an action for each seat in `to_act`, as numbers or a bot's dict. Gives each seat's reward."""
         if not isinstance(actions, Mapping):

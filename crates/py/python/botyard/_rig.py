@@ -1,5 +1,6 @@
 """What every environment shares: its options, its spaces, and the native matches behind it."""
 
+import difflib
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
@@ -44,6 +45,11 @@ class Rig:
         if "seed" in config:
             raise TypeError("an environment takes its seed in `reset(seed=...)`")
         self.game = known(game)
+        for name in config.keys() - self.game.settings.keys():
+            if meant := difflib.get_close_matches(name, OPTIONS, 1, 0.8):
+                raise TypeError(f"there is no option `{name}`; did you mean `{meant[0]}`?")
+        if not isinstance(reward, Mapping | None):
+            raise TypeError(f"`reward` must be a dict of weights by part, not {reward!r}")
         self.is_discrete = one_of("actions", actions, "continuous", "discrete") == "discrete"
         self.render_mode = one_of("render_mode", render_mode, "rgb_array", None)
         self.frame_skip = whole("frame_skip", frame_skip, 1, MOST_FRAMES)
@@ -114,6 +120,9 @@ class Rig:
             name, value = self.action_names[broken[0, -1]], given[tuple(broken[0])]
             raise ValueError(f"`{name}` is {value}, but a discrete action is made of whole numbers")
         return np.ascontiguousarray(given, np.int64)
+
+
+OPTIONS = [*(Rig.__init__.__kwdefaults__ or ())]
 
 
 def weight_of(part: str, weight: Any) -> float:

@@ -4,9 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use botyard_core::cache::prefetch;
 use botyard_core::scene::Scene;
-use botyard_core::{Encode, Input, Kit, Seat, SeatSet, Seed};
+use botyard_core::{Encode, Input, Kit, Seat, SeatSet, Seed, SetupError};
 
 use super::matches::Matches;
+use super::order::{Order, Standing};
 use super::{Batch, Feedback, Position};
 use crate::play::Match;
 use crate::{Ending, Entrant, MatchResult, Options, PlayError, Played};
@@ -32,6 +33,8 @@ pub struct Episode<G: Encode> {
     /// Which of each view's observations is the newer. Swapping them would copy both.
     newer: bool,
     driven: SeatSet,
+    /// The driven seats that are to act, and those of them that have no standing order.
+    acting: SeatSet,
     asked: SeatSet,
     played: Option<Box<Played>>,
     terms: Arc<Terms<G>>,
@@ -42,6 +45,8 @@ pub struct Episode<G: Encode> {
 struct View<G: Encode> {
     seat: Seat,
     obs: [G::Obs; 2],
+    untold_reward: f32,
+    standing: Standing<G>,
 }
 
 impl<G: Encode> Episode<G> {
@@ -54,13 +59,18 @@ impl<G: Encode> Episode<G> {
         live.repeatable = false;
         for start in &starts {
             let answer = if driven.contains(start.seat) { Ok(setup.clone()) } else { live.greet(start)? };
+            // In a fight it would lose. A learner would train against it for hours.
+            if let Err(fault) = &answer {
+                let name = &entrants[live.referee.teams[start.seat]].name;
+                return Err(SetupError(format!("{name} could not start: {}", fault.detail)).into());
+            }
             live.equip(start.seat, answer);
         }
         live.begin();
         while !live.is_over() && live.referee.game.to_act().within(driven).is_empty() {
             live.step()?;
         }
-        let episode = Self::of(live, terms.clone(), seats.iter().copied(), series);
+        let episode = Self::of(live, terms.clone(), seats.iter().map(|&seat| (seat, Standing::NONE)), series);
         episode.note_faults();
         Ok(episode)
     }
@@ -68,17 +78,20 @@ impl<G: Encode> Episode<G> {
     fn of(
         live: Match<G>,
         terms: Arc<Terms<G>>,
-        seats: impl Iterator<Item = Seat>,
+        seats: impl Iterator<Item = (Seat, Standing<G>)>,
         series: (Seed, u64),
     ) -> Self {
-        let mut views = Vec::from_iter(seats.map(|seat| View { seat, obs: Default::default() }));
-        views
-            .iter_mut()
-            .for_each(|view: &mut View<G>| live.referee.game.observe(view.seat, &mut view.obs[0]));
-        let driven = views.iter().map(|view| view.seat).collect();
+        let game = &live.referee.game;
+        let views = Vec::from_iter(seats.map(|(seat, standing)| {
+            let untold_reward = game.untold_reward(seat).map_or(0.0, |(_, total)| total);
+            let mut view = View { seat, obs: Default::default(), untold_reward, standing };
+            game.observe(seat, &mut view.obs[0]);
+            view
+        }));
+        let (driven, [acting, asked]) = (views.iter().map(|view| view.seat).collect(), [SeatSet::NONE; 2]);
         let mut episode =
-            Self { live, views, newer: false, driven, asked: SeatSet::NONE, played: None, terms, series };
-        episode.asked = episode.who_is_asked().unwrap_or_default();
+            Self { live, views, newer: false, driven, acting, asked, played: None, terms, series };
+        episode.call_on(episode.who_acts().unwrap_or_default());
         episode
     }
 
@@ -104,49 +117,65 @@ impl<G: Encode> Episode<G> {
 
     /// `None` once the match is over.
     #[inline]
-    fn who_is_asked(&self) -> Option<SeatSet> {
+    fn who_acts(&self) -> Option<SeatSet> {
         (!self.live.is_over()).then(|| self.live.referee.game.to_act().within(self.driven))
     }
 
-    /// Adds to each row's reward. An action is repeated only until a seat that gave none is to act.
     #[inline]
-    pub fn step(
+    fn call_on(&mut self, acting: SeatSet) {
+        (self.acting, self.asked) = (acting, acting);
+        if self.terms.frame_skip > 1 {
+            let ordered = self.views.iter().filter(|view| view.standing.is_in_force());
+            self.asked = acting.without(ordered.map(|view| view.seat).collect());
+        }
+    }
+
+    /// Plays until a seat needs a new order, and adds to each row's reward.
+    #[inline]
+    pub fn step<'a>(
         &mut self,
-        action: impl Fn(usize, &G::Obs) -> G::Action,
+        order: impl Fn(usize) -> Order<'a, G>,
         rewards: &mut [f32],
     ) -> Result<(), PlayError> {
-        let acting = self.asked;
-        let mut frames_left =
-            if acting.is_empty() { return self.end(rewards) } else { self.terms.frame_skip };
-        while frames_left > 0 && self.asked.without(acting).is_empty() {
-            for (row, View { seat, obs }) in self.views.iter().enumerate() {
-                if self.asked.contains(*seat) {
-                    let action = action(row, &obs[usize::from(self.newer)]);
-                    self.live.inputs[*seat] = Input::Act { action, work: 0 };
-                }
+        if self.asked.is_empty() {
+            return self.end(rewards);
+        }
+        loop {
+            for (row, View { seat, obs, standing, .. }) in self.views.iter_mut().enumerate() {
+                let obs = &obs[usize::from(self.newer)];
+                let action = if self.asked.contains(*seat) {
+                    standing.begin(order(row), self.terms.frame_skip, obs)
+                } else if self.acting.contains(*seat) {
+                    standing.repeat(obs)
+                } else {
+                    continue;
+                };
+                self.live.inputs[*seat] = Input::Act { action, work: 0 };
             }
             self.live.step()?;
-            let mut asked = self.who_is_asked();
-            if asked == Some(SeatSet::NONE) {
-                asked = self.wait(rewards)?;
+            let mut acting = self.who_acts();
+            if acting == Some(SeatSet::NONE) {
+                acting = self.wait(rewards)?;
             }
             self.look(rewards);
-            let Some(asked) = asked else { return self.end(rewards) };
-            (self.asked, frames_left) = (asked, frames_left - 1);
+            let Some(acting) = acting else { return self.end(rewards) };
+            self.call_on(acting);
+            if !self.asked.is_empty() {
+                return Ok(());
+            }
         }
-        Ok(())
     }
 
     #[inline(never)]
     fn wait(&mut self, rewards: &mut [f32]) -> Result<Option<SeatSet>, PlayError> {
         // What a seat earned in its last step may not show later.
-        if self.asked.iter().any(|seat| self.live.referee.game.is_out(seat)) {
+        if self.acting.iter().any(|seat| self.live.referee.game.is_out(seat)) {
             self.look(rewards);
         }
-        while self.who_is_asked() == Some(SeatSet::NONE) {
+        while self.who_acts() == Some(SeatSet::NONE) {
             self.live.step()?;
         }
-        Ok(self.who_is_asked())
+        Ok(self.who_acts())
     }
 
     #[inline(always)]
@@ -155,10 +184,13 @@ impl<G: Encode> Episode<G> {
         self.newer = !self.newer;
         let (newer, older) = (usize::from(self.newer), usize::from(!self.newer));
         let weights = &self.terms.weights[..G::REWARD_PARTS.len()];
-        for (View { seat, obs }, reward) in self.views.iter_mut().zip(rewards) {
+        for (View { seat, obs, untold_reward, .. }, reward) in self.views.iter_mut().zip(rewards) {
             self.live.referee.game.observe(*seat, &mut obs[newer]);
             let parts = &mut [0.0; MOST_REWARD_PARTS][..weights.len()];
             G::reward(&obs[older], &obs[newer], parts);
+            if let Some((part, total)) = self.live.referee.game.untold_reward(*seat) {
+                parts[part] += total - std::mem::replace(untold_reward, total);
+            }
             *reward += parts.iter().zip(weights).map(|(part, weight)| part * weight).sum::<f32>();
         }
     }
@@ -187,7 +219,7 @@ impl<G: Encode> Episode<G> {
     /// Writes all but the rewards, from row `first` on.
     #[inline]
     pub fn report(&self, feedback: &mut Feedback, first: usize) {
-        for (row, View { seat, obs }) in (first..).zip(&self.views) {
+        for (row, View { seat, obs, .. }) in (first..).zip(&self.views) {
             let features = &mut feedback.features[row * G::FEATURES..][..G::FEATURES];
             G::features(&obs[usize::from(self.newer)], features);
             feedback.to_act[row] = self.asked.contains(*seat);
@@ -233,7 +265,12 @@ impl<G: Encode> Position for Episode<G> {
 
     fn fork(&self) -> Box<dyn Batch> {
         let seats = 0..self.seats();
-        let mut copy = Self::of(self.live.without_bots(), self.terms.clone(), seats.clone(), self.series);
+        let with_its_order = |seat| {
+            let view = self.views.iter().find(|view| view.seat == seat);
+            (seat, view.map_or(Standing::NONE, |view| view.standing.clone()))
+        };
+        let orders = seats.clone().map(with_its_order);
+        let mut copy = Self::of(self.live.without_bots(), self.terms.clone(), orders, self.series);
         copy.played =
             self.played().map(|played| Played { result: played.result.clone(), replay: None }.into());
         Box::new(Matches::of_one(copy, self.terms.clone(), seats.collect()))

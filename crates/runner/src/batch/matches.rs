@@ -9,6 +9,7 @@ use botyard_core::{Encode, Kit, Notebook, Seat, SeatSet, Seed, SetupError};
 use serde::de::DeserializeOwned;
 
 use super::episode::{Episode, Terms};
+use super::order::Order;
 use super::team::Team;
 use super::{Actions, Batch, Codes, Feedback, Plan, Position, Restart, StepError};
 use crate::player::finite;
@@ -84,9 +85,9 @@ impl<G: Encode> Matches<G> {
         (0..self.count * each).filter(move |row| self.episodes[row / each].is_asked(row % each))
     }
 
-    fn play(
+    fn play<'a>(
         &mut self,
-        action: impl Fn(usize, &G::Obs) -> G::Action + Sync,
+        order: impl Fn(usize) -> Order<'a, G> + Sync,
         mut feedback: Feedback,
     ) -> Result<(), PlayError> {
         // Whatever goes wrong, no match is left half stepped.
@@ -102,7 +103,7 @@ impl<G: Encode> Matches<G> {
                     *episode = Episode::start(terms, seats, (episode.series.0, episode.series.1 + 1))?;
                 } else {
                     let rewards = &mut feedback.rewards[row..][..seats.len()];
-                    episode.step(|offset, obs| action(first_row + row + offset, obs), rewards)?;
+                    episode.step(|offset| order(first_row + row + offset), rewards)?;
                 }
                 coming.first().inspect(|next| next.prefetch_game());
                 episode.report(&mut feedback, row);
@@ -160,7 +161,7 @@ impl<G: Encode> Batch for Matches<G> {
                     self.rows_to_act()
                         .try_for_each(|row| numbers.nth::<G>(row).check::<G>().map_err(refuse(row)))?;
                 }
-                self.play(|row, obs| numbers.nth::<G>(row).action::<G>(obs), feedback)?;
+                self.play(|row| Order::Numbers(numbers.nth::<G>(row)), feedback)?;
             }
             Actions::Json(texts) => {
                 let mut actions = vec![None; texts.len()];
@@ -170,7 +171,7 @@ impl<G: Encode> Batch for Matches<G> {
                         Some(finite::<G>(action).map_err(|fault| fault.detail).map_err(refuse(row))?);
                 }
                 self.play(
-                    |row, _| actions[row].clone().expect("only a row that was to act is asked"),
+                    |row| Order::Action(actions[row].as_ref().expect("only a row that was to act is asked")),
                     feedback,
                 )?;
             }

@@ -4,6 +4,7 @@
 
 mod episode;
 mod matches;
+mod order;
 mod team;
 
 use std::num::{NonZeroU32, NonZeroUsize};
