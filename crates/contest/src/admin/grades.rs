@@ -1,5 +1,8 @@
 //! How each person stands in one contest: the organiser's list, and the grade sheet.
 
+use std::collections::BTreeMap;
+
+use botyard_jobs::Kind;
 use botyard_league::spreadsheet_text;
 use rusqlite::Connection;
 use schemars::JsonSchema;
@@ -8,6 +11,7 @@ use serde::Serialize;
 use super::Desk;
 use super::people::{Person, everyone};
 use crate::Result;
+use crate::clock::now;
 use crate::contests::Contest;
 use crate::finals::show::Show;
 use crate::finals::{Finals, counting_entry};
@@ -43,7 +47,7 @@ pub struct Grade {
     #[serde(flatten)]
     pub person: Person,
     pub status: Status,
-    /// Its team's line on the ladder.
+    /// Its team's line on a ladder of the versions that count, so no practice after the deadline is in it.
     pub standing: Option<Standing>,
     /// The number of the version that counts.
     pub final_version: Option<u32>,
@@ -68,6 +72,7 @@ impl Gradebook {
         let season = Season::fitted(db, contest.clone(), i64::MAX)?;
         let (standings, show) =
             (Board::of(&season).standings, finals.as_ref().map(|finals| Show::of(db, finals)).transpose()?);
+        let graded = standings_that_count(db, &season, finals.as_ref())?;
         let teams =
             contest.teams_that_count(db, finals.as_ref().map_or(i64::MAX, |finals| finals.plan.last_move))?;
         let grade = |mut person: Person| {
@@ -96,9 +101,7 @@ impl Gradebook {
                 Some(_) => Status::Ok,
             };
             Ok(Grade {
-                standing: entry
-                    .and_then(|entry| standings.iter().find(|standing| standing.id == entry.version.id))
-                    .cloned(),
+                standing: team.and_then(|team| graded.get(&team)).cloned(),
                 final_place: show
                     .as_ref()
                     .zip(final_entry.as_ref())
@@ -164,6 +167,31 @@ impl Gradebook {
         };
         sheet(header.split(',').map(String::from).chain(goals).collect(), self.grades.iter().map(row))
     }
+}
+
+/// By team.
+fn standings_that_count(
+    db: &Connection,
+    ladder: &Season,
+    finals: Option<&Finals>,
+) -> Result<BTreeMap<i64, Standing>> {
+    let (contest, mut versions) = (&ladder.contest, Vec::new());
+    for latest in ladder.entries.values().map(|entry| entry.version.clone()) {
+        let deadline = contest.deadline(db, latest.team)?.unwrap_or(i64::MAX);
+        versions.extend(match latest.team.filter(|_| finals.is_some() || deadline < now()) {
+            None => Some(latest),
+            // A remote bot has no place in the finals, but it has a rating.
+            Some(team) => counting_entry(db, contest, finals, team)?.or_else(|| {
+                let is_elsewhere = matches!(latest.kind, Some(Kind::Remote | Kind::Url));
+                (is_elsewhere && latest.submitted <= deadline).then_some(latest)
+            }),
+        });
+    }
+    let mut season = Season::load(db, contest.clone())?;
+    season.enlist(versions.into_iter().map(|version| (version, false)).collect());
+    season.fit_now();
+    let by_team = |standing: Standing| Some((season.entries[&standing.id].version.team?, standing));
+    Ok(Board::of(&season).standings.into_iter().filter_map(by_team).collect())
 }
 
 /// Without the mark at its start, Excel would garble accents.

@@ -124,9 +124,17 @@ fn the_deadline_freezes_an_entry_while_practice_goes_on() {
     );
     server.settled("one", 2);
     assert_eq!(one.get("contests/artillery/progress")["final_version"], 1);
+    server.join("tardy").enter(0.35);
+    server.settled("tardy", 1);
+    let graded = |team: &str| {
+        let grades = server.admin.list("admin/contests/artillery/people");
+        grades.into_iter().find(|grade| grade["team"] == team).unwrap()["standing"]["version"].clone()
+    };
+    assert_eq!([graded("one"), graded("tardy")], [json!(1), json!(null)]);
     yard.refuses(&["admin", "extend", "artillery", "one", &from_now(-3600)], "must end after");
     yard.json(&["admin", "extend", "artillery", "ONE", &from_now(3600)]);
     assert_eq!(one.get("contests/artillery/progress")["final_version"], 2);
+    assert_eq!(graded("one"), 2);
     yard.refuses(&["admin", "finals", "artillery", "start"], "a team still has until");
     yard.refuses(&["admin", "contest", "artillery", "--time-zone", "Paris"], "not a time zone");
 }
