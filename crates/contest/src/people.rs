@@ -57,7 +57,11 @@ pub fn join(site: &Site, visitor: Visitor, _: Nothing, Json(form): Json<Joining>
         return Err(unknown());
     }
     let name = Name::new(&form.name)?;
-    let taken = || Refusal::conflict("somebody has that name already; if it is you, the password is wrong");
+    let taken = || {
+        Refusal::conflict(
+            "somebody has that name already: choose another or, if it is you, check the password",
+        )
+    };
     let (known, password) = if site.store.read(|db| is_taken(db, &name))? {
         (Some(person_with(site, &visitor, &form.name, &form.password)?.ok_or_else(taken)?), String::new())
     } else {

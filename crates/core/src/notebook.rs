@@ -165,6 +165,11 @@ impl Notebook {
         std::mem::take(&mut self.slips)
     }
 
+    /// For when no referee counts them.
+    pub fn log_slips(&mut self) {
+        self.take_slips().iter().for_each(|slip| self.log(&format!("[correction] {slip}")));
+    }
+
     /// The pages so far, for a reader that passes them on as they come.
     pub fn take_pages(&mut self) -> Vec<Page> {
         std::mem::take(&mut self.pages)

@@ -252,7 +252,7 @@ impl<G: Game> Match<G> {
         player.pose(step, obs, false);
         let answer = player.act(step, obs, notebook).map_err(blame(name))?;
         notebook.take_work();
-        notebook.take_slips();
+        notebook.log_slips();
         Ok(answer)
     }
 

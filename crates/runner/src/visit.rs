@@ -108,9 +108,7 @@ impl Visited {
     }
 
     fn note<T>(&mut self, answer: Result<T, Fault>, notebook: &mut Notebook) -> Option<T> {
-        for slip in notebook.take_slips() {
-            notebook.log(&format!("[correction] {slip}"));
-        }
+        notebook.log_slips();
         let count = |fault: &Fault| {
             self.faults.add(fault.kind, 1);
             notebook.fault(fault);

@@ -60,7 +60,9 @@ impl Link for MeteredLink {
             LineKind::OverlongReply => answer = Some(Err(Fault::too_large(reply_bytes, reply))),
             _ => answer = hear(reply, notebook).then_some(Ok(())),
         });
-        notebook.add_work(lock(&self.mailbox).meter.used.saturating_sub(used_before));
+        // The meter is read only when the bot calls the host, which an endless loop does not.
+        let metered = lock(&self.mailbox).meter.used.saturating_sub(used_before);
+        notebook.add_work(if matches!(halt, Halt::OutOfFuel) { budget } else { metered });
         self.overruns = if matches!(halt, Halt::OutOfFuel) { self.overruns + 1 } else { 0 };
         let answer = match halt {
             Halt::WantsInput => answer.unwrap_or_else(|| Err(self.silence(stage))),

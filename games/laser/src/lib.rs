@@ -33,8 +33,9 @@ pub use crate::rules::Laser;
 pub use crate::view::{Brief, Obs};
 
 const STARTERS: &[Starter] = &[
-    Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") },
+    // The first is the default, and a ladder of this game takes only metered bots unless told otherwise.
     Starter { file_name: "bot.js", source: include_str!("../starters/bot.js") },
+    Starter { file_name: "bot.py", source: include_str!("../starters/bot.py") },
     Starter { file_name: "bot.ts", source: include_str!("../starters/bot.ts") },
     Starter { file_name: "bot.c", source: include_str!("../starters/bot.c") },
     Starter { file_name: "bot.rs", source: include_str!("../starters/bot.rs") },

@@ -5,7 +5,7 @@ use crate::support::{Yard, finish};
 /// What bash offers for the last word of a line.
 fn offered(yard: &Yard, line: &str) -> String {
     let script = r#"source botyard.bash; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
-        _botyard botyard "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}""#;
+        _botyard_with_one_game botyard "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}""#;
     let mut bash = Command::new("bash");
     bash.args(["-c", script, "bash", "botyard"]).args(line.split(' ')).current_dir(yard.path(""));
     finish(&mut bash).stdout.trim().into()
@@ -20,6 +20,8 @@ fn bash_completes_commands_flags_and_games() {
         ("replay ver", "verify"),
         ("fight robo", "robotank"),
         ("fight laser --rep", "--replay"),
+        ("fight laser cou", ""),
+        ("new laser mine --lang py", "python"),
         ("serve --games cou", "courier"),
         ("admin rehearse --game art", "artillery"),
         ("tournament laser --games cou", ""),

@@ -64,6 +64,15 @@ fn a_changed_bot_is_shown_its_first_other_action() {
 }
 
 #[test]
+fn a_rerun_names_a_field_that_was_ignored() {
+    let yard = Yard::new();
+    yard.write("mine.js", "function act() { return { fier: 1 } }");
+    yard.json(&["fight", "laser", "mine.js", "house:idle", "--set", "max_ticks=2", "--replay", "a.replay"]);
+    let said = yard.run(&["replay", "rerun", "a.replay", "mine.js"]).stderr;
+    assert!(said.contains("1: [correction] unknown field `fier`"), "{said}");
+}
+
+#[test]
 fn every_house_bot_of_every_game_reruns_alike() {
     let yard = Yard::new();
     for game in botyard_catalog::games().iter().map(|game| game.info().id) {

@@ -166,7 +166,7 @@ fn rehearse<G: Game>(
             live.places[seat].notebook.keep_notes();
             let given = live.greet(start)?;
             let notebook = &mut live.places[seat].notebook;
-            notebook.take_slips();
+            notebook.log_slips();
             listen(None, Deed::of(&recorded), Deed::of(&given), notebook);
         }
         live.equip(seat, recorded);

@@ -54,7 +54,9 @@ impl Finals {
 fn describe(FinalsState { entries, played, matches, failure, revealed, stages }: &FinalsState) -> String {
     let state = match (failure, stages) {
         (Some(failure), _) => format!("They stopped, and `start` goes on from there: {failure}"),
-        (None, Some(stages)) => format!("{revealed} of {stages} stages are revealed."),
+        (None, Some(stages)) => {
+            format!("Stages revealed: {revealed} of {stages}. `peek` prints the results.")
+        }
         (None, None) => "They are played while the server runs.".into(),
     };
     format!("{entries} entries have played {played} of {matches} matches. {state}\n")
@@ -76,6 +78,8 @@ fn describe_show(show: &Show) -> String {
                 .map(|(bot, points)| format!("{} {points}", bot.name));
             let winner =
                 meeting.bots.iter().filter(|bot| bot.id == meeting.winner).map(|bot| bot.name.as_str());
+            let is_level = matches!(meeting.points[..], [one, other] if one == other);
+            let winner = winner.chain(is_level.then_some(", on tie-break"));
             [round.to_string(), Vec::from_iter(bots).join(", "), winner.collect()]
         })
     });

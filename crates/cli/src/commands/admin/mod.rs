@@ -105,7 +105,7 @@ impl SiteTask {
                 let text = || {
                     format!(
                         "{}\n",
-                        code.as_deref().unwrap_or("There is none: only claim codes let people in.")
+                        code.as_deref().unwrap_or("Joining by code is off: only claim codes let people in.")
                     )
                 };
                 output.print(&json!({ "join_code": code }), text)
