@@ -137,7 +137,9 @@ fn a_bot_need_not_be_quick_enough_for_a_map_that_nobody_chose() {
     let yard = Yard::new();
     yard.write("mine.js", "function act(obs) { while (obs.terrain.every((y) => y === obs.terrain[0])); return { angle: 0, power: 1 }; }");
     only_finding(&check(&yard, "mine.js", &["--only", "map-flat"]), "warning", "budget");
-    only_finding(&check(&yard, "mine.js", &["--only", "idle", "--map", "flat"]), "error", "budget");
+    let report = check(&yard, "mine.js", &["--only", "idle", "--map", "flat"]);
+    only_finding(&report, "error", "budget");
+    assert_eq!(report["budget"]["turn_most"], report["budget"]["turn_limit"]);
 }
 
 #[test]
