@@ -37,7 +37,7 @@ impl Game for Assembler {
     const INFO: Info = Info {
         id: "assembler",
         title: "Assembler arena",
-        summary: "teams of rovers, programmed in assembler, hunt each other by scanner and radio",
+        summary: "Teams of rovers, programmed in assembler, hunt each other by scanner and radio",
         rules: 1,
         teams: 2..=4,
         team_size: 1..=8,

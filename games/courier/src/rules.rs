@@ -30,7 +30,7 @@ impl Game for Courier {
     const INFO: Info = Info {
         id: "courier",
         title: "Courier",
-        summary: "robots bid for the right to move first, deliver packages and push each other into the water",
+        summary: "Robots bid for the right to move first, deliver packages and push each other into the water",
         rules: 1,
         teams: 1..=SeatSet::CAPACITY,
         team_size: 1..=1,
