@@ -29,6 +29,9 @@ class Match:
         return run("fight", self.game, *[bot] * self.bots, *self.flags(), *flags)
 
     def series(self, bot: str, least_cpu_seconds: float) -> "Run":
+        # Even the shortest tournament plays a match for each rotation of the seats.
+        if (one := self.fight(bot)).cpu >= least_cpu_seconds:
+            return one
         flags = [*self.flags(), "--jobs=1", *([f"--seats={self.bots}"] if self.bots > 2 else [])]
         games = 2
         while True:
