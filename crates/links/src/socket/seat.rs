@@ -58,6 +58,8 @@ impl Channel for ServerSeat {
                 Ok(Message::Text(text)) => break text,
                 Ok(Message::Close(_)) | Err(Error::ConnectionClosed) => return Ok(None),
                 Ok(_) => {}
+                // A read with a timeout is not restarted after a signal, even one that is ignored.
+                Err(Error::Io(error)) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(io::Error::other(error)),
             }
         };

@@ -63,9 +63,11 @@ impl Hosted {
         }
         let tcp = TcpStream::connect(&self.address).unwrap();
         tcp.set_nodelay(true).unwrap();
-        tcp.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         match tungstenite::client(request, tcp) {
-            Ok((socket, _)) => Ok(Peer(socket)),
+            Ok((socket, _)) => {
+                socket.get_ref().set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+                Ok(Peer(socket))
+            }
             Err(tungstenite::HandshakeError::Failure(tungstenite::Error::Http(response))) => {
                 Err(response.status().as_u16())
             }
@@ -97,10 +99,20 @@ impl Peer {
         self
     }
 
+    /// The end of another test's child can interrupt a read that has a timeout.
+    pub fn read(&mut self) -> tungstenite::Result<Message> {
+        loop {
+            match self.0.read() {
+                Err(tungstenite::Error::Io(error)) if error.kind() == std::io::ErrorKind::Interrupted => {}
+                read => return read,
+            }
+        }
+    }
+
     /// `None` once the host has hung up.
     pub fn hear(&mut self) -> Option<String> {
         loop {
-            match self.0.read() {
+            match self.read() {
                 Ok(Message::Text(text)) => return Some(text.as_str().into()),
                 Err(tungstenite::Error::Io(error)) if error.kind() == std::io::ErrorKind::WouldBlock => {
                     panic!("the host is silent")

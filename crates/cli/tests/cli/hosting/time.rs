@@ -89,7 +89,7 @@ fn a_bot_that_is_out_of_the_match_still_has_its_pings_answered() {
     }
     thread::sleep(Duration::from_millis(300));
     runaway.0.send(Message::Ping("there?".into())).unwrap();
-    while !runaway.0.read().unwrap().is_pong() {}
+    while !runaway.read().unwrap().is_pong() {}
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn pings_are_answered_in_the_lobby_and_while_another_bot_is_at_a_breakpoint() {
     let mut host = Hosted::start(&yard, &[&["artillery", "--one", "2", "--no-timeout"], &SHORT[..]].concat());
     let ping = |bot: &mut super::Peer| {
         bot.0.send(Message::Ping("there?".into())).unwrap();
-        assert_eq!(bot.0.read().unwrap(), Message::Pong("there?".into()));
+        assert_eq!(bot.read().unwrap(), Message::Pong("there?".into()));
     };
     let mut waiting = host.bot("waiting");
     ping(&mut waiting);
