@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use botyard_jobs::Kind;
 use botyard_league::spreadsheet_text;
 use rusqlite::Connection;
 use schemars::JsonSchema;
@@ -181,17 +180,20 @@ fn standings_that_count(
         versions.extend(match latest.team.filter(|_| finals.is_some() || deadline < now()) {
             None => Some(latest),
             // A remote bot has no place in the finals, but it has a rating.
-            Some(team) => counting_entry(db, contest, finals, team)?.or_else(|| {
-                let is_elsewhere = matches!(latest.kind, Some(Kind::Remote | Kind::Url));
-                (is_elsewhere && latest.submitted <= deadline).then_some(latest)
-            }),
+            Some(team) => counting_entry(db, contest, finals, team)?
+                .or_else(|| (latest.is_elsewhere() && latest.submitted <= deadline).then_some(latest)),
         });
     }
-    let mut season = Season::load(db, contest.clone())?;
-    season.enlist(versions.into_iter().map(|version| (version, false)).collect());
-    season.fit_now();
+    // Until somebody practises, these are the ladder's own entries, and a fit can take seconds.
+    let refitted;
+    let season = if versions.iter().map(|version| &version.id).eq(ladder.entries.keys()) {
+        ladder
+    } else {
+        refitted = Season::of_versions(db, contest.clone(), versions)?;
+        &refitted
+    };
     let by_team = |standing: Standing| Some((season.entries[&standing.id].version.team?, standing));
-    Ok(Board::of(&season).standings.into_iter().filter_map(by_team).collect())
+    Ok(Board::of(season).standings.into_iter().filter_map(by_team).collect())
 }
 
 /// Without the mark at its start, Excel would garble accents.

@@ -64,6 +64,13 @@ pub struct Meeting {
     pub matches: Vec<u64>,
 }
 
+impl Meeting {
+    /// Whether the tie-break decided it.
+    pub fn is_level(&self) -> bool {
+        self.bots.len() == 2 && self.points[0] == self.points[1]
+    }
+}
+
 impl Show {
     pub fn of(db: &Connection, finals: &Finals) -> Result<Self> {
         let entry =

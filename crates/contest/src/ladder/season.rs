@@ -135,6 +135,11 @@ impl Season {
     /// As it stood at some time, worked out from the database alone.
     pub fn fitted(db: &Connection, contest: Contest, at: i64) -> Result<Self> {
         let entries = Version::entries(db, &contest.id, at)?;
+        Self::of_versions(db, contest, entries)
+    }
+
+    /// Fitted, with these as its entries.
+    pub fn of_versions(db: &Connection, contest: Contest, entries: Vec<Version>) -> Result<Self> {
         let mut season = Self::load(db, contest)?;
         season.enlist(entries.into_iter().map(|version| (version, false)).collect());
         season.fit_now();

@@ -78,8 +78,7 @@ fn describe_show(show: &Show) -> String {
                 .map(|(bot, points)| format!("{} {points}", bot.name));
             let winner =
                 meeting.bots.iter().filter(|bot| bot.id == meeting.winner).map(|bot| bot.name.as_str());
-            let is_level = matches!(meeting.points[..], [one, other] if one == other);
-            let winner = winner.chain(is_level.then_some(", on tie-break"));
+            let winner = winner.chain(meeting.is_level().then_some(", on tie-break"));
             [round.to_string(), Vec::from_iter(bots).join(", "), winner.collect()]
         })
     });
