@@ -29,8 +29,9 @@ impl Replay {
         embed::save_replay(&self.0, &path).map_err(refusal)
     }
 
-    fn html(&self) -> String {
-        botyard_web::page(&self.0.for_viewer(), None)
+    fn html(&self) -> PyResult<String> {
+        self.0.check_sizes().map_err(refusal)?;
+        Ok(botyard_web::page(&self.0.for_viewer(), None))
     }
 
     fn result(&self) -> PyResult<String> {

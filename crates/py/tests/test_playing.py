@@ -11,6 +11,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
+import xxhash
 from support import COMMAND, command, every_game
 
 import botyard
@@ -189,3 +190,27 @@ def test_the_command_serves_the_demo_with_nothing_on_its_path():
         finally:
             demo.send_signal(signal.SIGINT)
     assert b"house:" in page and demo.returncode == -signal.SIGINT
+
+
+def test_a_section_that_lies_about_its_size_never_reaches_a_notebook(tmp_path):
+    botyard.fight("artillery", ["house:rookie", "house:idle"], 1).replay.save(tmp_path / "match.replay")
+    content = bytearray((tmp_path / "match.replay").read_bytes())
+
+    def end_of(start):
+        return start + 13 + int.from_bytes(content[start + 9 : start + 13], "little")
+
+    block = end_of(12) + 8
+    end = end_of(block)
+    content[block + 5 : block + 9] = (100).to_bytes(4, "little")
+    content[end : end + 8] = xxhash.xxh3_64_intdigest(bytes(content[block:end])).to_bytes(8, "little")
+    liar = botyard.Replay.from_bytes(bytes(content))
+    with pytest.raises(ValueError, match="it expands past the length that it states"):
+        liar._repr_html_()
+
+
+def test_an_exception_with_no_message_is_told_as_the_command_tells_it():
+    def mute(obs):
+        raise KeyError
+
+    with pytest.warns(RuntimeWarning, match=r"crash: KeyError \(test_playing.py, line \d+\)"):
+        botyard.fight("robotank", [mute, "house:idle"], 1, time_limit=1)

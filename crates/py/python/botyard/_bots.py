@@ -124,4 +124,4 @@ def describe(error: Exception) -> str:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
     beside = [frame for frame in frames if frame.filename == frames[0].filename]
     place = f" ({os.path.basename(beside[-1].filename)}, line {beside[-1].lineno})" if beside else ""
-    return f"{type(error).__name__}: {str(error)[:500]}{place}"
+    return f"{type(error).__name__}: {str(error)[:500]}".removesuffix(": ") + place
